@@ -1,0 +1,69 @@
+"""Runs kernels on a pool of threads, each a team of one."""
+
+import platform
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from cpu_fallback.compiler import compile_kernel
+from gpunet.kernels.binding import Scratch, map_leaves, scratch_bytes
+from gpunet.kernels.tiles import HOST_TILE_WIDTH
+from gpunet.machine import usable_cores, usable_memory
+
+# Enough pieces for threads to finish together, few enough that handing them out costs little.
+_PIECES_PER_THREAD = 8
+# A batch of this many counts makes the cost of a launch negligible.
+_COUNTS_PER_BATCH = 2**23
+
+
+class CpuBackend:
+    name = "cpu"
+    xp = np
+    tile_width = HOST_TILE_WIDTH
+
+    def __init__(self, threads: int | None = None) -> None:
+        self.threads = threads or usable_cores()
+        self.hardware = f"{self.threads} {platform.machine()} thread{'s' * (self.threads > 1)}"
+        self._helpers = ThreadPoolExecutor(self.threads, thread_name_prefix="gpunet")
+
+    def launch(
+        self, kernel: Callable[..., None], n_tasks: int, *arguments: Any, team_size: int | None = None
+    ) -> None:
+        threads = min(self.threads, n_tasks)
+        if needed := scratch_bytes(arguments):
+            threads = min(threads, max(1, usable_memory() // needed))
+        piece = max(1, n_tasks // (self.threads * _PIECES_PER_THREAD))
+        pending = list(range(0, n_tasks, piece))[::-1]
+
+        def work() -> None:
+            own = map_leaves(_allocate, arguments)
+            run_tasks = compile_kernel(kernel, own)
+            while pending:
+                try:
+                    first = pending.pop()
+                except IndexError:  # Another thread took the last piece.
+                    return
+                run_tasks(first, min(first + piece, n_tasks), own)
+
+        helpers = [self._helpers.submit(work) for _ in range(threads - 1)]
+        try:
+            work()
+        finally:
+            pending.clear()  # After Ctrl-C, the helpers stop too.
+            for helper in helpers:
+                helper.result()
+
+    def to_host(self, array: Any) -> np.ndarray:
+        return array
+
+    def free_memory(self) -> int:
+        return usable_memory()
+
+    def ideal_batch_size(self, n_links: int) -> int:
+        return max(4 * self.threads, min(1024, _COUNTS_PER_BATCH // n_links))
+
+
+def _allocate(argument: Any) -> Any:
+    return np.empty(argument.size, argument.dtype) if isinstance(argument, Scratch) else argument

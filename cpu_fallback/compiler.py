@@ -1,0 +1,70 @@
+"""Compiles kernels with Numba, and keeps them on disk."""
+
+import functools
+import hashlib
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+
+import gpunet.kernels
+from cpu_fallback import pointers, vectors
+from gpunet.kernels import team, tiles
+from gpunet.kernels.binding import Binder, leaves
+
+SOURCE_FOLDERS = (Path(gpunet.kernels.__file__).parent, Path(__file__).parent)
+
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+_AS_WRITTEN = (
+    team.is_leader,
+    team.shared_range,
+    team.barrier,
+    team.add,
+    team.team_sum,
+    team.team_max,
+    team.append_if,
+    team.close_list,
+    tiles.tile_width,
+)
+
+
+def _inlined(function: Any) -> Any:
+    return register_jitable(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+_BINDER = Binder({f: _inlined(f) for f in _AS_WRITTEN} | pointers.PRIMITIVES | vectors.PRIMITIVES, _inlined)
+_COMPILED: dict[Any, Any] = {}
+_COMPILING = threading.Lock()
+
+# Stands for the kernel in _run_tasks, which is copied once for each.
+_kernel: Any = None
+
+
+def _run_tasks(first: int, last: int, arguments: tuple[Any, ...]) -> None:
+    bare = pointers.as_pointers(arguments)
+    for task in range(first, last):
+        _kernel(task, *bare)
+
+
+@functools.cache
+def source_digest() -> str:
+    files = sorted(path for folder in SOURCE_FOLDERS for path in folder.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+
+
+def compile_kernel(kernel: Any, arguments: tuple[Any, ...]) -> Callable[[int, int, tuple[Any, ...]], None]:
+    """A function that runs a range of the kernel's tasks without holding the GIL."""
+    # Numba takes longer to find the type of nested records than many tasks take to run, so it does so once.
+    key = kernel, *((a.dtype, a.ndim) if isinstance(a, np.ndarray) else type(a) for a in leaves(arguments))
+    with _COMPILING:
+        if key not in _COMPILED:
+            run_tasks = _BINDER.copy(_run_tasks, _kernel=kernel)
+            # Numba's cache is keyed by name, and by itself misses edits to callees in other files.
+            run_tasks.__qualname__ = f"{kernel.__name__}_{source_digest()}"
+            dispatcher = numba.njit(nogil=True, cache=True, error_model="numpy")(run_tasks)
+            _COMPILED[key] = dispatcher.compile((numba.int64, numba.int64, numba.typeof(arguments)))
+        return _COMPILED[key]

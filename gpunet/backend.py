@@ -1,0 +1,74 @@
+"""What gpunet needs of the hardware, and the choice of it at run time."""
+
+import importlib
+import importlib.util
+import shutil
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import numpy as np
+
+from gpunet.errors import BackendError
+from gpunet.kernels.binding import map_leaves
+
+
+class Backend(Protocol):
+    name: str
+    hardware: str
+    xp: Any  # numpy or cupy
+    tile_width: int
+
+    def launch(
+        self, kernel: Callable[..., None], n_tasks: int, *arguments: Any, team_size: int | None = None
+    ) -> None:
+        """Call `kernel(task, *arguments)` for every task, in any order.
+
+        Arguments are contiguous device arrays, numbers, `Scratch`, and records of these. `team_size` is
+        how many threads a task can keep busy; without it, the kernel works on tiles and has no barriers.
+        """
+
+    def to_host(self, array: Any) -> np.ndarray: ...
+
+    def free_memory(self) -> int:
+        """The bytes that can still be allocated."""
+
+    def ideal_batch_size(self, n_links: int) -> int:
+        """The number of resamples that keeps the hardware busy, memory allowing."""
+
+
+def to_device(backend: Backend, value: Any) -> Any:
+    """An array, or a record of them, on the backend's device."""
+    return map_leaves(
+        lambda leaf: backend.xp.asarray(np.ascontiguousarray(leaf)) if isinstance(leaf, np.ndarray) else leaf,
+        value,
+    )
+
+
+def choose_backend(choice: str | Backend = "auto", workers: int | None = None) -> tuple[Backend, str]:
+    """The backend and, if "auto" had to pass over a GPU, the reason. "cuda" never falls back."""
+    if not isinstance(choice, str):
+        return choice, ""
+    reason = ""
+    if choice != "cpu":
+        try:
+            return _cuda_backend(), ""
+        except BackendError as error:
+            if choice == "cuda":
+                raise BackendError(f"The cuda backend cannot run: {error} Or use the cpu backend.") from error
+            if shutil.which("nvidia-smi"):
+                reason = f"An NVIDIA driver is installed, but the GPU cannot be used: {error}"
+    return importlib.import_module("cpu_fallback").CpuBackend(workers), reason
+
+
+def _cuda_backend() -> Backend:
+    if importlib.util.find_spec("cupy") is None:
+        raise BackendError("CuPy is not installed. Install gpunet with its cuda12 or cuda13 extra.")
+    try:
+        from gpunet.cuda.backend import CudaBackend
+
+        return CudaBackend()
+    except Exception as error:  # A broken CUDA install fails in many ways, each with its own type.
+        detail = " ".join(str(error).split())[:300].rstrip(".")
+        raise BackendError(
+            f"CuPy found no usable GPU ({detail}). Check the driver with nvidia-smi."
+        ) from error

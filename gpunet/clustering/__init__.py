@@ -1,0 +1,1 @@
+"""Partitions of each network of a batch."""

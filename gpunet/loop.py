@@ -1,0 +1,140 @@
+"""The one loop that runs resamples: it takes a range of them and yields small arrays with a row for each."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from types import TracebackType
+from typing import Self
+
+import numpy as np
+
+from gpunet.backend import Backend
+from gpunet.clustering.engines import BatchedEngine, Engine, InfomapEngine
+from gpunet.clustering.pool import Pool
+from gpunet.flow import WalkedLinks, Walks
+from gpunet.machine import usable_cores, usable_memory
+from gpunet.network import Network
+from gpunet.resampling.schemes import Resampler, batches
+from gpunet.seeds import Stream, random_keys
+from gpunet.settings import Recipe, Resources
+
+OBSERVED_TRIALS = 20
+Measures = dict[str, np.ndarray]
+
+# The arrays that a walk keeps for each node, at its peak.
+_WALK_BYTES_PER_NODE = 14 * 8
+_INFOMAP_BYTES_PER_LINK = 250
+# Below this many links in all its searches, Infomap is done before worker processes would have started.
+_LINKS_WORTH_A_POOL = 10**6
+_LINKS_PER_INFOMAP_CALL = 500
+
+
+class Stopwatch:
+    """Seconds by stage."""
+
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = {}
+
+    @contextmanager
+    def __call__(self, stage: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self.seconds[stage] = self.seconds.get(stage, 0.0) + time.perf_counter() - start
+
+
+class Loop:
+    """Measures the observed network and its resamples. Use it in a with statement, which ends its workers."""
+
+    def __init__(
+        self, data: Network, recipe: Recipe, backend: Backend, resources: Resources, n_resamples: int
+    ) -> None:
+        self.stopwatch = Stopwatch()
+        self._recipe = recipe
+        self._backend = backend
+        self._batch_size = resources.batch_size
+        self._pool: Pool | None = None
+        self._engine: Engine | None = None
+        with self.stopwatch("prepare"):
+            self._resampler = Resampler(data, recipe, backend)
+            pattern = self._resampler.pattern
+            self._links = WalkedLinks(pattern, recipe.self_links)
+            if recipe.engine == "batched":
+                self._engine = BatchedEngine(pattern, recipe)
+            elif recipe.engine == "infomap":
+                self._pool = Pool(_pool_size(pattern.n_links, n_resamples * recipe.trials, resources.workers))
+                self._engine = InfomapEngine(pattern, recipe, self._pool)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        if self._pool:
+            self._pool.close()
+
+    def observed(self) -> Measures:
+        """The measures of the observed network, without the axis of resamples."""
+        with self.stopwatch("observed"):
+            keys = random_keys(self._recipe.seed, Stream.OBSERVED_SEARCHES, range(1), OBSERVED_TRIALS)
+            finish = self._start(self._observed_walks, keys, Stopwatch())
+            return {name: rows[0] for name, rows in finish().items()}
+
+    def run(self, resamples: range) -> Iterator[tuple[range, Measures]]:
+        """Measure resamples batch by batch, in order. The device starts on each while the pool ends the last."""
+        unfinished: list[tuple[range, Callable[[], Measures]]] = []
+        for part in batches(resamples, self._batch_size or self._choose_batch_size()):
+            unfinished.append((part, self._start_resamples(part)))
+            if len(unfinished) > (self._pool is not None):
+                yield _finish_first(unfinished)
+        if unfinished:
+            yield _finish_first(unfinished)
+
+    @cached_property
+    def _observed_walks(self) -> Walks:
+        return Walks(self._links, self._resampler.observed())
+
+    def _start_resamples(self, resamples: range) -> Callable[[], Measures]:
+        with self.stopwatch("resample"):
+            walks = Walks(self._links, self._resampler.draw(resamples), self._observed_walks)
+        keys = random_keys(self._recipe.seed, Stream.SEARCHES, resamples, self._recipe.trials)
+        return self._start(walks, keys, self.stopwatch)
+
+    def _start(self, walks: Walks, keys: np.ndarray, stopwatch: Stopwatch) -> Callable[[], Measures]:
+        with stopwatch("pagerank"):
+            measures = {"pageranks": walks.pagerank(), "n_links": walks.n_links()}
+        if self._engine is None:
+            return lambda: measures
+        with stopwatch("search"):
+            wait = self._engine.start(walks, keys)
+
+        def finish() -> Measures:
+            with stopwatch("pool" if self._pool else "search"):
+                return measures | wait()._asdict()
+
+        return finish
+
+    def _choose_batch_size(self) -> int:
+        pattern = self._resampler.pattern
+        ideal = self._backend.ideal_batch_size(pattern.n_links)
+        needed = self._resampler.bytes_per_resample + _WALK_BYTES_PER_NODE * pattern.n_nodes
+        if self._engine:
+            needed += self._engine.bytes_per_resample
+        if self._pool:
+            # The pool sets the pace, and its batches pass through files.
+            ideal = min(ideal, max(8 * self._pool.workers, 2**25 // pattern.n_links))
+        return self._resampler.fit_batch(ideal, needed)
+
+
+def _finish_first(unfinished: list[tuple[range, Callable[[], Measures]]]) -> tuple[range, Measures]:
+    resamples, finish = unfinished.pop(0)
+    return resamples, finish()
+
+
+def _pool_size(n_links: int, n_searches: int, workers: int | None) -> int:
+    if workers is not None:
+        return workers
+    if (n_links + _LINKS_PER_INFOMAP_CALL) * n_searches < _LINKS_WORTH_A_POOL:
+        return 1
+    fitting = math.floor(0.6 * usable_memory() / (n_links * _INFOMAP_BYTES_PER_LINK + 10**8))
+    return max(1, min(usable_cores(), fitting))

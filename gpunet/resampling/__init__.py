@@ -1,0 +1,1 @@
+"""Draws batches of bootstrap networks on a backend's device."""

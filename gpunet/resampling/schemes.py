@@ -1,0 +1,122 @@
+"""The resampling schemes: what each needs of the data, and which sampler draws it."""
+
+import math
+from collections.abc import Iterator
+from typing import NoReturn
+
+import numpy as np
+import scipy.sparse as sp
+
+from gpunet.backend import Backend, to_device
+from gpunet.errors import InputError
+from gpunet.network import Corpus, Network
+from gpunet.resampling.batch import NetworkBatch, Pattern
+from gpunet.resampling.laws import minimal_terms, multinomial_terms, poisson_terms
+from gpunet.resampling.samplers import (
+    LARGEST_WEIGHT,
+    ArticleSampler,
+    LinkSampler,
+    ObservedSampler,
+    Sampler,
+    article_links,
+)
+from gpunet.seeds import Stream, random_keys
+from gpunet.settings import Recipe
+
+# With this and LARGEST_WEIGHT, a draw passes 32 bits less than once in 10**20.
+LARGEST_EVENT = 10**7
+
+
+def resolve_scheme(name: str, data: Network) -> str:
+    if name == "auto":
+        return "article" if isinstance(data, Corpus) else "minimal"
+    return name
+
+
+class Resampler:
+    """Resample b is a function of the data, the scheme, the seed and b, and of nothing else."""
+
+    def __init__(self, data: Network, recipe: Recipe, backend: Backend) -> None:
+        self.pattern = Pattern(
+            data if recipe.weight_unit is None else data.in_units_of(recipe.weight_unit), backend
+        )
+        self._sampler = _make_sampler(self.pattern, recipe)
+        self._seed = recipe.seed
+        self.bytes_per_resample = self._sampler.bytes_per_resample
+
+    def draw(self, resamples: range) -> NetworkBatch:
+        return self._batch(self._sampler, resamples)
+
+    def observed(self) -> NetworkBatch:
+        return self._batch(ObservedSampler(self.pattern), range(1))
+
+    def fit_batch(self, ideal: int, bytes_per_resample: int) -> int:
+        """The ideal batch size in whole tiles, or as many tiles as half of the free memory holds."""
+        backend = self.pattern.backend
+        fitting = backend.free_memory() // (2 * bytes_per_resample * backend.tile_width)
+        return backend.tile_width * max(1, min(math.ceil(ideal / backend.tile_width), fitting))
+
+    def _batch(self, sampler: Sampler, resamples: range) -> NetworkBatch:
+        backend = self.pattern.backend
+        padded = math.ceil(len(resamples) / backend.tile_width) * backend.tile_width
+        keys = random_keys(self._seed, Stream.DRAWS, range(resamples.start, resamples.start + padded))
+        tiles = sampler.draw(to_device(backend, keys.reshape(-1, backend.tile_width)))
+        return NetworkBatch(self.pattern, tiles, resamples)
+
+
+def batches(resamples: range, size: int) -> Iterator[range]:
+    return (resamples[first : first + size] for first in range(0, len(resamples), size))
+
+
+def _make_sampler(pattern: Pattern, recipe: Recipe) -> Sampler:
+    data = pattern.network
+    name = resolve_scheme(recipe.scheme, data)
+    if recipe.stratify and name != "article":
+        raise InputError(f"stratify applies to the article scheme only, and the scheme here is {name}.")
+    if name == "none":
+        return ObservedSampler(pattern)
+    _require_at_most(data, data.matrix, LARGEST_WEIGHT, "a link")
+    if name in ("poisson", "minimal"):
+        if recipe.weight_unit is None:
+            _require_whole(data, data.matrix)
+        weights = data.matrix.data[pattern.in_links]
+        if name == "poisson":
+            return LinkSampler(pattern, poisson_terms(weights))
+        if weights.max() ** (1 - recipe.exponent) > LARGEST_EVENT:
+            raise InputError(
+                f"With exponent {recipe.exponent}, one event would weigh over {LARGEST_EVENT:,}. Raise the "
+                "exponent, or give a larger weight_unit."
+            )
+        return LinkSampler(pattern, minimal_terms(weights, recipe.exponent))
+    if not isinstance(data, Corpus):
+        raise InputError(
+            f"The {name} scheme needs articles, and this data has only links. Give a table with an article "
+            "column (name it with the article option), or use the minimal scheme."
+        )
+    _require_whole(data, data.citations)
+    _require_at_most(data, data.citations, LARGEST_EVENT, "one article's citations of a journal")
+    if name == "article":
+        return ArticleSampler(pattern, data, recipe.stratify)
+    return LinkSampler(pattern, multinomial_terms(article_links(data)), data.n_articles)
+
+
+def _require_whole(data: Network, weights: sp.sparray) -> None:
+    if (fractional := weights.data != np.rint(weights.data)).any():
+        remedy = "is not a whole number. Resampling needs counts of events: give counts, or say with "
+        _refuse(data, weights, fractional, remedy + "weight_unit (--weight-unit) how much one event weighs.")
+
+
+def _require_at_most(data: Network, weights: sp.sparray, limit: int, what: str) -> None:
+    if (too_large := weights.data > limit).any():
+        remedy = "Say with weight_unit (--weight-unit) how much one event weighs."
+        _refuse(data, weights, too_large, f"is over the limit of {limit:,} events for {what}. {remedy}")
+
+
+def _refuse(data: Network, weights: sp.sparray, faulty: np.ndarray, fault: str) -> NoReturn:
+    entries, first = weights.tocoo(), int(faulty.argmax())
+    source, target = entries.row[first], entries.col[first]
+    if isinstance(data, Corpus) and weights is data.citations:
+        source = data.article_journals[source]
+    where = f"{', '.join(data.files)}: " if data.files else ""
+    link = f"{data.names[source]!r} to {data.names[target]!r}"
+    raise InputError(f"{where}the weight {entries.data[first]:.15g} from {link} {fault}")

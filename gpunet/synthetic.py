@@ -1,0 +1,76 @@
+"""Generated corpora with planted fields, for the demo and the benchmarks."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from gpunet.network import Corpus, sum_citations
+
+_FIELDS = ("Physics", "Medicine", "Chemistry", "Ecology", "Economics", "Psychology", "Geology", "Linguistics")
+
+
+def generate_corpus(
+    n_journals: int = 240,
+    n_articles: int = 8000,
+    n_fields: int = 8,
+    references: float = 12,
+    rng: int = 0,
+) -> Corpus:
+    """Journals of heavy-tailed sizes, each between a main field and a neighbouring one.
+
+    An article makes about `references` citations: to its own journal, its journal's two fields, or anywhere.
+    """
+    random = np.random.default_rng(rng)
+    field_shares = np.arange(3, n_fields + 3) ** -0.8
+    main_field = np.sort(random.choice(n_fields, n_journals, p=field_shares / field_shares.sum()))
+    other_field = (main_field + random.choice([-2, -1, 1, 2], n_journals)) % n_fields
+    other_share = random.beta(0.5, 2.8, n_journals)
+    size = random.lognormal(0, 1.1, n_journals)
+    appeal = size * random.lognormal(0, 1.45, n_journals)
+    names = np.array([f"{_field_name(field, n_fields)} {i + 1:05}" for i, field in enumerate(main_field)])
+
+    journals = random.choice(n_journals, n_articles, p=size / size.sum())
+    mentions = random.negative_binomial(3, 3 / (3 + references / 1.3), n_articles)
+    articles = np.repeat(np.arange(n_articles, dtype=np.int32), mentions)
+    citing = journals[articles]
+    fields = np.where(
+        random.random(len(citing)) < other_share[citing], other_field[citing], main_field[citing]
+    )
+    kind = random.random(len(citing))
+    shelves = np.concatenate([main_field, other_field])
+    shelf_appeal = np.concatenate([appeal * (1 - other_share), appeal * other_share])
+    picked = _pick(random, shelves, shelf_appeal, fields, anywhere=kind > 0.97) % n_journals
+    cited = np.where(kind < 0.12, citing, picked)
+    counts = random.geometric(1 / 1.3, len(cited)).astype(float)
+
+    order = np.argsort(names)
+    node_of = np.argsort(order).astype(np.int32)
+    article_order = np.argsort(node_of[journals], kind="stable")
+    rows = np.argsort(article_order).astype(np.int32)[articles]
+    citations = sp.csc_array((counts, (rows, node_of[cited])), (n_articles, n_journals))
+    article_journals = node_of[journals[article_order]]
+    return Corpus(
+        names=names[order].tolist(),
+        matrix=sum_citations(article_journals, citations, directed=True),
+        article_journals=article_journals,
+        citations=citations,
+    )
+
+
+def _field_name(field: int, n_fields: int) -> str:
+    return _FIELDS[field] if n_fields <= len(_FIELDS) else f"Field {field + 1:03}"
+
+
+def _pick(
+    random: np.random.Generator,
+    field_of: np.ndarray,
+    appeal: np.ndarray,
+    fields: np.ndarray,
+    anywhere: np.ndarray,
+) -> np.ndarray:
+    """An item from each of `fields`, or from anywhere, in proportion to appeal."""
+    order = np.argsort(field_of, kind="stable")
+    cumulative = np.concatenate([[0], np.cumsum(appeal[order])])
+    edges = cumulative[np.searchsorted(field_of[order], np.arange(fields.max() + 2))]
+    low = np.where(anywhere, 0, edges[fields])
+    high = np.where(anywhere, cumulative[-1], edges[fields + 1])
+    return order[np.searchsorted(cumulative[1:-1], random.uniform(low, high), side="right")]
