@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import numba
-import numpy as np
 from numba.extending import register_jitable
 
 import gpunet.kernels
 from cpu_fallback import pointers, vectors
 from gpunet.kernels import team, tiles
-from gpunet.kernels.binding import Binder, leaves
+from gpunet.kernels.binding import Binder, signature_of
 
 SOURCE_FOLDERS = (Path(gpunet.kernels.__file__).parent, Path(__file__).parent)
 
@@ -59,7 +58,7 @@ def source_digest() -> str:
 def compile_kernel(kernel: Any, arguments: tuple[Any, ...]) -> Callable[[int, int, tuple[Any, ...]], None]:
     """A function that runs a range of the kernel's tasks without holding the GIL."""
     # Numba takes longer to find the type of nested records than many tasks take to run, so it does so once.
-    key = kernel, *((a.dtype, a.ndim) if isinstance(a, np.ndarray) else type(a) for a in leaves(arguments))
+    key = kernel, signature_of(arguments)
     with _COMPILING:
         if key not in _COMPILED:
             run_tasks = _BINDER.copy(_run_tasks, _kernel=kernel)

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from types import TracebackType
@@ -13,15 +14,16 @@ import numpy as np
 from gpunet.backend import Backend
 from gpunet.clustering.engines import BatchedEngine, Engine, InfomapEngine
 from gpunet.clustering.pool import Pool
+from gpunet.errors import BackendError
 from gpunet.flow import WalkedLinks, Walks
 from gpunet.machine import usable_cores, usable_memory
+from gpunet.measures import Measures
 from gpunet.network import Network
-from gpunet.resampling.schemes import Resampler, batches
+from gpunet.resampling.schemes import Resampler
 from gpunet.seeds import Stream, random_keys
 from gpunet.settings import Recipe, Resources
 
 OBSERVED_TRIALS = 20
-Measures = dict[str, np.ndarray]
 
 # The arrays that a walk keeps for each node, at its peak.
 _WALK_BYTES_PER_NODE = 14 * 8
@@ -48,15 +50,21 @@ class Loop:
     """Measures the observed network and its resamples. Use it in a with statement, which ends its workers."""
 
     def __init__(
-        self, data: Network, recipe: Recipe, backend: Backend, resources: Resources, n_resamples: int
+        self,
+        data: Network,
+        recipe: Recipe,
+        backend: Backend,
+        resources: Resources,
+        n_resamples: int,
+        stopwatch: Stopwatch,
     ) -> None:
-        self.stopwatch = Stopwatch()
+        self._stopwatch = stopwatch
         self._recipe = recipe
         self._backend = backend
         self._batch_size = resources.batch_size
         self._pool: Pool | None = None
         self._engine: Engine | None = None
-        with self.stopwatch("prepare"):
+        with self._stopwatch("prepare"):
             self._resampler = Resampler(data, recipe, backend)
             pattern = self._resampler.pattern
             self._links = WalkedLinks(pattern, recipe.self_links)
@@ -75,30 +83,43 @@ class Loop:
 
     def observed(self) -> Measures:
         """The measures of the observed network, without the axis of resamples."""
-        with self.stopwatch("observed"):
+        with self._stopwatch("observed"):
             keys = random_keys(self._recipe.seed, Stream.OBSERVED_SEARCHES, range(1), OBSERVED_TRIALS)
             finish = self._start(self._observed_walks, keys, Stopwatch())
             return {name: rows[0] for name, rows in finish().items()}
 
-    def run(self, resamples: range) -> Iterator[tuple[range, Measures]]:
-        """Measure resamples batch by batch, in order. The device starts on each while the pool ends the last."""
-        unfinished: list[tuple[range, Callable[[], Measures]]] = []
-        for part in batches(resamples, self._batch_size or self._choose_batch_size()):
-            unfinished.append((part, self._start_resamples(part)))
-            if len(unfinished) > (self._pool is not None):
-                yield _finish_first(unfinished)
-        if unfinished:
-            yield _finish_first(unfinished)
+    def run(self, wanted: Sequence[range]) -> Iterator[tuple[range, Measures]]:
+        """Measure resamples batch by batch. The device starts on each while the pool ends the one before."""
+        batch_size = self._batch_size or self._choose_batch_size()
+        waiting = deque(resamples for resamples in wanted if resamples)
+        started: deque[tuple[range, Callable[[], Measures]]] = deque()
+        while waiting or started:
+            try:
+                if waiting and len(started) <= (self._pool is not None):
+                    resamples = waiting[0][:batch_size]
+                    started.append((resamples, self._start_resamples(resamples)))
+                    if rest := waiting.popleft()[batch_size:]:
+                        waiting.appendleft(rest)
+                    continue
+                measures = started[0][1]()
+            except MemoryError as error:  # CuPy's OutOfMemoryError is one.
+                if batch_size <= self._backend.tile_width:
+                    raise BackendError(_out_of_memory(self._backend)) from error
+                batch_size //= 2
+                while started:
+                    waiting.appendleft(started.pop()[0])
+            else:
+                yield started.popleft()[0], measures
 
     @cached_property
     def _observed_walks(self) -> Walks:
         return Walks(self._links, self._resampler.observed())
 
     def _start_resamples(self, resamples: range) -> Callable[[], Measures]:
-        with self.stopwatch("resample"):
+        with self._stopwatch("resample"):
             walks = Walks(self._links, self._resampler.draw(resamples), self._observed_walks)
         keys = random_keys(self._recipe.seed, Stream.SEARCHES, resamples, self._recipe.trials)
-        return self._start(walks, keys, self.stopwatch)
+        return self._start(walks, keys, self._stopwatch)
 
     def _start(self, walks: Walks, keys: np.ndarray, stopwatch: Stopwatch) -> Callable[[], Measures]:
         with stopwatch("pagerank"):
@@ -126,9 +147,9 @@ class Loop:
         return self._resampler.fit_batch(ideal, needed)
 
 
-def _finish_first(unfinished: list[tuple[range, Callable[[], Measures]]]) -> tuple[range, Measures]:
-    resamples, finish = unfinished.pop(0)
-    return resamples, finish()
+def _out_of_memory(backend: Backend) -> str:
+    remedy = "use a larger GPU or the cpu backend" if backend.name == "cuda" else "use a machine with more"
+    return f"There is too little memory for even the smallest batch of this network. Free some, or {remedy}."
 
 
 def _pool_size(n_links: int, n_searches: int, workers: int | None) -> int:

@@ -4,10 +4,23 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import scipy.sparse as sp
+
+from gpunet.account import Account
+
+
+class Rows(NamedTuple):
+    """Links or references, with nodes and articles as their positions in canonical order."""
+
+    sources: np.ndarray
+    targets: np.ndarray  # -1 where an article cites nothing.
+    weights: np.ndarray | None = None  # Without them, each row counts once.
+    articles: np.ndarray | None = None
+    years: np.ndarray | None = None  # NaN where unknown.
+    cited_years: np.ndarray | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -18,7 +31,8 @@ class Network:
     # Rows cite columns. Sorted, with no duplicates or zeros; symmetric where the network is undirected.
     matrix: sp.csr_array
     directed: bool = True
-    files: tuple[str, ...] = ()
+    account: Account = field(default_factory=Account)
+    dated_rows: Rows | None = None  # The rows that were summed, kept only if they have years.
 
     @property
     def n_nodes(self) -> int:
@@ -32,6 +46,13 @@ class Network:
     @property
     def total_weight(self) -> float:
         return float((self.matrix if self.directed else sp.triu(self.matrix)).sum())
+
+    @cached_property
+    def years(self) -> list[int] | None:
+        """The first and last year, if the data has years."""
+        if self.dated_rows is None or self.dated_rows.years is None:
+            return None
+        return [int(np.nanmin(self.dated_rows.years)), int(np.nanmax(self.dated_rows.years))]
 
     def to_scipy(self) -> sp.csr_array:
         """A copy of the observed weights, rows citing columns."""
@@ -62,7 +83,6 @@ class Corpus(Network):
 
     article_journals: np.ndarray
     citations: sp.csc_array  # Articles × cited journals.
-    article_years: np.ndarray | None = field(default=None)  # NaN where unknown.
 
     @property
     def n_articles(self) -> int:
@@ -78,6 +98,33 @@ class Corpus(Network):
 
     def __repr__(self) -> str:
         return f"<Corpus: {self.n_articles:,} articles, {self.n_nodes:,} journals, {self.n_links:,} links>"
+
+
+def from_rows(names: Sequence[str], rows: Rows, directed: bool, account: Account) -> Network:
+    """Sum rows to a network or, if they name articles, to a corpus."""
+    common: dict[str, Any] = {"names": names, "directed": directed, "account": account}
+    if rows.years is not None and not np.isnan(rows.years).all():
+        common["dated_rows"] = rows
+    if rows.articles is None:
+        matrix = _summed(rows.sources, rows, (len(names), len(names))).tocsr()
+        return Network(matrix=matrix if directed else both_ways(matrix), **common)
+    journals = np.zeros(rows.articles.max(initial=-1) + 1, np.int32)
+    journals[rows.articles] = rows.sources
+    citations = _summed(rows.articles, rows, (len(journals), len(names))).tocsc()
+    matrix = sum_citations(journals, citations, directed)
+    return Corpus(matrix=matrix, article_journals=journals, citations=citations, **common)
+
+
+def _summed(citing: np.ndarray, rows: Rows, shape: tuple[int, int]) -> sp.csr_array:
+    cited = rows.targets
+    weights = np.ones(len(cited), np.int32) if rows.weights is None else rows.weights
+    if not (counted := (cited >= 0) & (weights > 0)).all():
+        citing, cited, weights = citing[counted], cited[counted], weights[counted]
+    if weights.dtype.kind == "f" and (weights != np.rint(weights)).any():
+        # Sums of fractions depend on their order, and the order of the rows must not matter.
+        order = np.argsort(weights)
+        citing, cited, weights = citing[order], cited[order], weights[order]
+    return sp.csr_array((weights, (citing, cited)), shape).astype(np.float64, copy=False)
 
 
 def sum_citations(article_journals: np.ndarray, citations: sp.csc_array, directed: bool) -> sp.csr_array:

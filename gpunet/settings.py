@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
@@ -42,6 +42,7 @@ class Recipe:
         require_share("exponent", self.exponent, one_allowed=True)
         if self.weight_unit is not None and not (_is_number(self.weight_unit) and self.weight_unit > 0):
             raise InputError(f"weight_unit must be a positive number, not {self.weight_unit!r}.")
+        _to_plain_numbers(self)
         if self.infomap_options and self.engine != "infomap":
             raise InputError(f"Infomap options need the infomap engine, and the engine is {self.engine}.")
 
@@ -55,14 +56,21 @@ class Settings:
     confidence: float = 0.9
     level: float = 0.95
     interval: str = "reflected"
+    top_k: int = 10
 
     def __post_init__(self) -> None:
         require_count("n_resamples", self.n_resamples)
+        require_count("top_k", self.top_k)
         require_share("level", self.level)
         require_choice("interval", self.interval, INTERVALS)
         require_share("confidence", self.confidence)
+        _to_plain_numbers(self)
         if self.recipe.engine != "none":
             resamples_needed(self.confidence, self.n_resamples)
+
+    def flat(self) -> dict[str, Any]:
+        settings = asdict(self)
+        return settings.pop("recipe") | settings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,6 +122,18 @@ def require_share(name: str, value: Any, one_allowed: bool = False) -> None:
         raise InputError(
             f"{name} must be above 0 and {'at most' if one_allowed else 'below'} 1, not {value!r}."
         )
+
+
+def _to_plain_numbers(settings: Any) -> None:
+    """NumPy's numbers do not go into JSON."""
+    for name, value in vars(settings).items():
+        if isinstance(value, Mapping):
+            value = {key: _plain(item) for key, item in value.items()}
+        object.__setattr__(settings, name, _plain(value))
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if hasattr(value, "item") else value
 
 
 def _is_number(value: Any) -> bool:

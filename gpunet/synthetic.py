@@ -1,9 +1,11 @@
 """Generated corpora with planted fields, for the demo and the benchmarks."""
 
-import numpy as np
-import scipy.sparse as sp
+from typing import cast
 
-from gpunet.network import Corpus, sum_citations
+import numpy as np
+
+from gpunet.account import Account
+from gpunet.network import Corpus, Rows, from_rows
 
 _FIELDS = ("Physics", "Medicine", "Chemistry", "Ecology", "Economics", "Psychology", "Geology", "Linguistics")
 
@@ -42,18 +44,18 @@ def generate_corpus(
     cited = np.where(kind < 0.12, citing, picked)
     counts = random.geometric(1 / 1.3, len(cited)).astype(float)
 
+    # Each article gets a row without a target, so that those that cite nothing count too.
+    articles = np.concatenate([np.arange(n_articles, dtype=np.int32), articles])
     order = np.argsort(names)
     node_of = np.argsort(order).astype(np.int32)
-    article_order = np.argsort(node_of[journals], kind="stable")
-    rows = np.argsort(article_order).astype(np.int32)[articles]
-    citations = sp.csc_array((counts, (rows, node_of[cited])), (n_articles, n_journals))
-    article_journals = node_of[journals[article_order]]
-    return Corpus(
-        names=names[order].tolist(),
-        matrix=sum_citations(article_journals, citations, directed=True),
-        article_journals=article_journals,
-        citations=citations,
+    number_of = np.argsort(np.argsort(node_of[journals], kind="stable")).astype(np.int32)
+    rows = Rows(
+        sources=node_of[journals][articles],
+        targets=np.concatenate([np.full(n_articles, -1, np.int32), node_of[cited]]),
+        weights=np.concatenate([np.zeros(n_articles), counts]),
+        articles=number_of[articles],
     )
+    return cast(Corpus, from_rows(names[order].tolist(), rows, True, Account()))
 
 
 def _field_name(field: int, n_fields: int) -> str:

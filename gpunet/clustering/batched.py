@@ -39,10 +39,13 @@ class MapEquation:
         self._launch(search, len(keys), flow, to_device(self._backend, keys), self._workspace, partitions)
         return partitions
 
-    def complete(self, flow: Flow, partitions: Any) -> None:
-        """Place the nodes that the map equation leaves open, and number the modules from 0."""
-        numbers = Scratch(2 * self._n, np.int32)
-        self._launch(complete, len(partitions), flow, tally_space(2 * self._n), numbers, partitions)
+    def complete(self, flow: Flow, partitions: Any) -> np.ndarray:
+        """Place the nodes that the map equation leaves open. Returns the numbers of modules, isolated nodes aside."""
+        n_modules, numbers = self._backend.xp.empty(len(partitions), np.int64), Scratch(2 * self._n, np.int32)
+        self._launch(
+            complete, len(partitions), flow, tally_space(2 * self._n), numbers, partitions, n_modules
+        )
+        return self._backend.to_host(n_modules)
 
     def score(self, flow: Flow, partitions: Any) -> np.ndarray:
         codelengths = self._backend.xp.empty(len(partitions), np.float64)

@@ -20,12 +20,13 @@ from gpunet.settings import Recipe
 class Partitions(NamedTuple):
     partitions: np.ndarray
     codelengths: np.ndarray
+    n_modules: np.ndarray  # Isolated nodes aside.
 
     def best_of(self, trials: int) -> "Partitions":
         """The shortest for each network, where the rows go round the batch `trials` times."""
         by_trial = self.codelengths.reshape(trials, -1)
         rows = by_trial.argmin(axis=0) * by_trial.shape[1] + np.arange(by_trial.shape[1])
-        return Partitions(self.partitions[rows], self.codelengths[rows])
+        return Partitions(*(array[rows] for array in self))
 
 
 class Engine(Protocol):
@@ -50,8 +51,10 @@ class BatchedEngine:
         return self._finish(flow, self._map_equation.search(flow, keys.ravel())).best_of(len(keys))
 
     def _finish(self, flow: Flow, partitions: Any) -> Partitions:
-        self._map_equation.complete(flow, partitions)
-        return Partitions(self._backend.to_host(partitions), self._map_equation.score(flow, partitions))
+        n_modules = self._map_equation.complete(flow, partitions)
+        return Partitions(
+            self._backend.to_host(partitions), self._map_equation.score(flow, partitions), n_modules
+        )
 
 
 class InfomapEngine(BatchedEngine):
@@ -108,11 +111,13 @@ class InfomapEngine(BatchedEngine):
     ) -> Partitions:
         """Under the user's own objective, only Infomap knows which nodes have flow, and the codelength."""
         node_flow = np.array([outcome.flow for outcome in outcomes[: flow.n_resamples]])
-        self._map_equation.complete(flow._replace(node=to_device(self._backend, node_flow)), on_device)
+        n_modules = self._map_equation.complete(
+            flow._replace(node=to_device(self._backend, node_flow)), on_device
+        )
         partitions = self._backend.to_host(on_device)
         codelengths = np.array([outcome.codelength for outcome in outcomes])
         changed = [i for i, outcome in enumerate(outcomes) if (outcome.partition != partitions[i]).any()]
         only_score = self._options | {"no_infomap": True}
         again = [tasks[i]._replace(start=partitions[i], options=only_score) for i in changed]
         codelengths[changed] = [outcome.codelength for outcome in self._pool.start(run_infomap, again)()]
-        return Partitions(partitions, codelengths)
+        return Partitions(partitions, codelengths, n_modules)

@@ -28,6 +28,7 @@ _SET_BY_GPUNET = {
     "no_self_links": "use self_links",
     "include_self_links": "use self_links",
     "cluster_data": "a search that starts from one partition makes it look stable",
+    "node_limit": "leave the nodes out of the input",
     "no_infomap": "use the engine none",
 }
 

@@ -32,7 +32,8 @@ def run_infomap(task: Task) -> Outcome:
     n_nodes = int(np.load(task.links / "n_nodes.npy"))
     sources, targets, positions = np.load(task.links / "links.npy", mmap_mode="r")
     weights = of_network("counts")[positions]
-    drawn = np.flatnonzero(weights)
+    # infomap.Network ignores the weight threshold, so it is applied here.
+    drawn = np.flatnonzero((weights > 0) & (weights >= (task.options.get("weight_threshold") or 0)))
     links = np.empty((len(drawn), 3))
     links[:, 0], links[:, 1], links[:, 2] = sources[drawn], targets[drawn], weights[drawn]
     flow = np.full(n_nodes, np.nan)
@@ -42,14 +43,16 @@ def run_infomap(task: Task) -> Outcome:
     linked = np.zeros(n_nodes, bool)
     linked[sources[drawn]] = linked[targets[drawn]] = True
     nodes = np.flatnonzero(linked).tolist()
-    engine = infomap.Infomap(options=infomap.Options(**task.options))
+    engine = (
+        infomap.Network()
+    )  # Unlike infomap.Infomap, it has no reference cycle, so its memory is freed at once.
     if task.options.get("flow_model") == "precomputed":
         links[:, 2] *= of_network("per_count")[sources[drawn]]
         for node, node_flow in zip(nodes, of_network("node")[nodes].tolist(), strict=True):
             engine.add_node(node, teleportation_weight=node_flow)
     engine.add_links(links)
     start = None if task.start is None else dict(zip(nodes, task.start[nodes].tolist(), strict=True))
-    result = engine.run(initial_partition=start)
+    result = engine.run(options=task.options, initial_partition=start)
 
     modules = result.modules()
     labels = np.arange(n_nodes) + n_nodes + 1  # Nodes that Infomap did not see stay alone.

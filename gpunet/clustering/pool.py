@@ -2,10 +2,13 @@
 
 import os
 import shutil
+import signal
 import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,22 +19,27 @@ from loky.backend import resource_tracker
 
 from gpunet.errors import BackendError
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_WORKER_ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_MOST_RESTARTS = 3  # With no batch finished in between.
+
+
+@dataclass(eq=False)
+class _Call:
+    function: Callable[[Any], Any]
+    task: Any
+    future: Any = None
 
 
 class Pool:
-    """With one worker, tasks run in this process."""
+    """With one worker, tasks run in this process. If a worker dies, its work is done again."""
 
     def __init__(self, workers: int) -> None:
         self.workers = workers
         self._executor: Any = None
+        self._unfinished: list[_Call] = []
         # Files, not /dev/shm, which containers keep small. The tracker removes them if this process is killed.
         self._folder = tempfile.mkdtemp(prefix="gpunet-")
-        if workers > 1:
-            resource_tracker.register(self._folder, "folder")
-            self._executor = loky.ProcessPoolExecutor(
-                workers, initializer=_follow_parent, initargs=(os.getpid(),), env=_ONE_THREAD
-            )
+        resource_tracker.register(self._folder, "folder")
 
     def share(self, **arrays: Any) -> Path:
         """A new folder with a .npy file for each array."""
@@ -48,29 +56,56 @@ class Pool:
 
     def start(self, function: Callable[[Any], Any], tasks: Sequence[Any]) -> Callable[[], list[Any]]:
         """Start the tasks, and return a function that waits for their results."""
-        if self._executor is None:
+        if self.workers == 1:
             return lambda: [function(task) for task in tasks]
-        futures = [self._executor.submit(function, task) for task in tasks]
-
-        def results() -> list[Any]:
-            try:
-                return [future.result() for future in futures]
-            except loky.BrokenProcessPool as error:
-                raise BackendError(
-                    "A worker process died, most likely for lack of memory. Try fewer workers."
-                ) from error
-
-        return results
+        calls = [_Call(function, task) for task in tasks]
+        self._unfinished += calls
+        self._submit(calls)
+        return lambda: self._results(calls)
 
     def close(self) -> None:
+        self._stop_workers()
+        shutil.rmtree(self._folder, ignore_errors=True)
+        resource_tracker.unregister(self._folder, "folder")
+
+    def _submit(self, calls: list[_Call]) -> None:
+        if self._executor is None:
+            self._executor = loky.ProcessPoolExecutor(
+                self.workers, initializer=_follow_parent, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
+            )
+        for call in calls:
+            try:
+                call.future = self._executor.submit(call.function, call.task)
+            except loky.BrokenProcessPool as error:
+                call.future = Future()
+                call.future.set_exception(error)
+
+    def _results(self, calls: list[_Call]) -> list[Any]:
+        for _ in range(_MOST_RESTARTS + 1):
+            try:
+                results = [call.future.result() for call in calls]
+            except loky.BrokenProcessPool:
+                self._stop_workers()
+                self._submit([call for call in self._unfinished if not _succeeded(call.future)])
+            else:
+                finished = set(calls)
+                self._unfinished = [call for call in self._unfinished if call not in finished]
+                return results
+        raise BackendError("Worker processes keep dying, most likely for lack of memory. Try fewer workers.")
+
+    def _stop_workers(self) -> None:
         if self._executor is not None:
             self._executor.shutdown(kill_workers=True)
-            resource_tracker.unregister(self._folder, "folder")
-        shutil.rmtree(self._folder, ignore_errors=True)
+            self._executor = None
+
+
+def _succeeded(future: Future[Any]) -> bool:
+    return future.done() and not future.cancelled() and future.exception() is None
 
 
 def _follow_parent(parent_id: int) -> None:
     """End this worker when the run ends, however it does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
     parent = psutil.Process(parent_id)
 
     def watch() -> None:

@@ -39,6 +39,14 @@ def map_leaves(convert: Callable[[Any], Any], value: Any) -> Any:
     return type(value)(*fields) if is_record(value) else tuple(fields)
 
 
+def signature_of(arguments: Any) -> tuple[Any, ...]:
+    """What, besides the kernel, decides the code that is compiled for these arguments."""
+    return tuple(
+        type(leaf) if np.isscalar(leaf) else (leaf.dtype, getattr(leaf, "ndim", None))
+        for leaf in leaves(arguments)
+    )
+
+
 def scratch_bytes(arguments: Any) -> int:
     """The memory that one team needs."""
     return sum(a.size * np.dtype(a.dtype).itemsize for a in leaves(arguments) if isinstance(a, Scratch))

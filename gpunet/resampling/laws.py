@@ -23,12 +23,8 @@ class Terms(NamedTuple):
     events: sp.csr_array  # events[law, k] is the mean number of events that add k to the weight.
 
 
-def poisson_terms(weights: np.ndarray) -> Terms:
-    return minimal_terms(weights, exponent=1.0)
-
-
 def minimal_terms(weights: np.ndarray, exponent: float) -> Terms:
-    """A weight w comes from w**exponent articles, which cite k or k + 1 times each."""
+    """A weight w comes from w**exponent articles, which cite k or k + 1 times each. Exponent 1 is Poisson."""
     distinct = np.unique(weights)
     articles = distinct**exponent
     size = np.floor(distinct / articles)

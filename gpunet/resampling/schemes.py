@@ -11,7 +11,7 @@ from gpunet.backend import Backend, to_device
 from gpunet.errors import InputError
 from gpunet.network import Corpus, Network
 from gpunet.resampling.batch import NetworkBatch, Pattern
-from gpunet.resampling.laws import minimal_terms, multinomial_terms, poisson_terms
+from gpunet.resampling.laws import minimal_terms, multinomial_terms
 from gpunet.resampling.samplers import (
     LARGEST_WEIGHT,
     ArticleSampler,
@@ -34,18 +34,26 @@ def resolve_scheme(name: str, data: Network) -> str:
 
 
 class Resampler:
-    """Resample b is a function of the data, the scheme, the seed and b, and of nothing else."""
+    """Resample b is a function of the data, the scheme, the seed and b, and of nothing else.
+
+    The data must have passed `check_scheme`.
+    """
 
     def __init__(self, data: Network, recipe: Recipe, backend: Backend) -> None:
-        self.pattern = Pattern(
-            data if recipe.weight_unit is None else data.in_units_of(recipe.weight_unit), backend
-        )
+        self.pattern = Pattern(_in_events(data, recipe), backend)
         self._sampler = _make_sampler(self.pattern, recipe)
         self._seed = recipe.seed
         self.bytes_per_resample = self._sampler.bytes_per_resample
 
     def draw(self, resamples: range) -> NetworkBatch:
         return self._batch(self._sampler, resamples)
+
+    def batches(self, n_resamples: int, batch_size: int | None = None) -> Iterator[NetworkBatch]:
+        ideal = self.pattern.backend.ideal_batch_size(self.pattern.n_links)
+        size = batch_size or self.fit_batch(ideal, 2 * self.bytes_per_resample)
+        return (
+            self.draw(range(first, min(first + size, n_resamples))) for first in range(0, n_resamples, size)
+        )
 
     def observed(self) -> NetworkBatch:
         return self._batch(ObservedSampler(self.pattern), range(1))
@@ -64,37 +72,46 @@ class Resampler:
         return NetworkBatch(self.pattern, tiles, resamples)
 
 
-def batches(resamples: range, size: int) -> Iterator[range]:
-    return (resamples[first : first + size] for first in range(0, len(resamples), size))
+def check_scheme(data: Network, recipe: Recipe) -> None:
+    """Refuse data that the recipe cannot resample."""
+    name = resolve_scheme(recipe.scheme, data)
+    if recipe.stratify and name != "article":
+        raise InputError(f"stratify applies to the article scheme only, and the scheme here is {name}.")
+    if name == "none":
+        return
+    data = _in_events(data, recipe)
+    _require_at_most(data, data.matrix, LARGEST_WEIGHT, "a link")
+    if name in ("poisson", "minimal"):
+        if recipe.weight_unit is None:
+            _require_whole(data, data.matrix)
+        if name == "minimal" and data.matrix.max() ** (1 - recipe.exponent) > LARGEST_EVENT:
+            raise InputError(
+                f"With exponent {recipe.exponent}, one event would weigh over {LARGEST_EVENT:,}. Raise the "
+                "exponent, or give a larger weight_unit."
+            )
+    elif isinstance(data, Corpus):
+        _require_whole(data, data.citations)
+        _require_at_most(data, data.citations, LARGEST_EVENT, "one article's citations of a journal")
+    else:
+        raise InputError(
+            f"The {name} scheme needs articles, and this data has only links. Give a table with an article "
+            "column (name it with the article option), or use the minimal scheme."
+        )
+
+
+def _in_events(data: Network, recipe: Recipe) -> Network:
+    return data if recipe.weight_unit is None else data.in_units_of(recipe.weight_unit)
 
 
 def _make_sampler(pattern: Pattern, recipe: Recipe) -> Sampler:
     data = pattern.network
     name = resolve_scheme(recipe.scheme, data)
-    if recipe.stratify and name != "article":
-        raise InputError(f"stratify applies to the article scheme only, and the scheme here is {name}.")
     if name == "none":
         return ObservedSampler(pattern)
-    _require_at_most(data, data.matrix, LARGEST_WEIGHT, "a link")
     if name in ("poisson", "minimal"):
-        if recipe.weight_unit is None:
-            _require_whole(data, data.matrix)
-        weights = data.matrix.data[pattern.in_links]
-        if name == "poisson":
-            return LinkSampler(pattern, poisson_terms(weights))
-        if weights.max() ** (1 - recipe.exponent) > LARGEST_EVENT:
-            raise InputError(
-                f"With exponent {recipe.exponent}, one event would weigh over {LARGEST_EVENT:,}. Raise the "
-                "exponent, or give a larger weight_unit."
-            )
-        return LinkSampler(pattern, minimal_terms(weights, recipe.exponent))
-    if not isinstance(data, Corpus):
-        raise InputError(
-            f"The {name} scheme needs articles, and this data has only links. Give a table with an article "
-            "column (name it with the article option), or use the minimal scheme."
-        )
-    _require_whole(data, data.citations)
-    _require_at_most(data, data.citations, LARGEST_EVENT, "one article's citations of a journal")
+        exponent = recipe.exponent if name == "minimal" else 1.0
+        return LinkSampler(pattern, minimal_terms(data.matrix.data[pattern.in_links], exponent))
+    assert isinstance(data, Corpus)
     if name == "article":
         return ArticleSampler(pattern, data, recipe.stratify)
     return LinkSampler(pattern, multinomial_terms(article_links(data)), data.n_articles)
@@ -117,6 +134,6 @@ def _refuse(data: Network, weights: sp.sparray, faulty: np.ndarray, fault: str) 
     source, target = entries.row[first], entries.col[first]
     if isinstance(data, Corpus) and weights is data.citations:
         source = data.article_journals[source]
-    where = f"{', '.join(data.files)}: " if data.files else ""
+    where = f"{', '.join(data.account.files[:3])}: " if data.account.files else ""
     link = f"{data.names[source]!r} to {data.names[target]!r}"
     raise InputError(f"{where}the weight {entries.data[first]:.15g} from {link} {fault}")

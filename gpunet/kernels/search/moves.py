@@ -126,9 +126,9 @@ def best_move(board: Board, node: int, n_linked: int, entering: float) -> Move:
     entering_once_left = entering + enter_change(board, source, left)
     least_flow = max(moving.boundary // (n_linked * FRACTION_OF_AVERAGE), with_own // FRACTION_OF_OWN)
 
-    # A node that is only loosely bound to its module also tries a new one.
+    # A node also tries a new module if it is only loosely bound to its own, or if teleports count.
     vacant = board.graph.n_nodes + node
-    loose = left.size > 0 and 2 * with_own < moving.boundary
+    loose = left.size > 0 and (2 * with_own < moving.boundary or board.teleportation.flow > 0.0)
     n_tries = n_linked + i64(loose and read_totals(modules.totals, vacant).size == 0)
 
     best = NOBODY

@@ -1,6 +1,5 @@
 """What every engine's partitions go through: the rules for nodes without flow, and the codelength."""
 
-
 from gpunet.kernels.arithmetic import LN_2
 from gpunet.kernels.search.labels import fill, renumber
 from gpunet.kernels.search.map_equation import (
@@ -68,20 +67,27 @@ def has_neighbours(links: Links, flow: Flow, node: int) -> bool:
 
 
 @kernel
-def complete(task: int, links: Links, batch: Flow, tally: Tally, numbers: Array, partitions: Array) -> None:
+def complete(
+    task: int, links: Links, batch: Flow, tally: Tally, numbers: Array, partitions: Array, n_modules: Array
+) -> None:
     """A node without neighbours is a module of its own; one of zero flow joins the module it cites most."""
     flow = one_resample(batch, task)
     partition = row(partitions, task)
+    n_isolated = 0
     for node in shared_range(0, links.n_nodes):
         if not has_neighbours(links, flow, node):
             partition[node] = links.n_nodes + node
+            n_isolated += 1
+    n_isolated = team_sum(n_isolated)
     fill(tally.amounts, 2 * links.n_nodes, 0)
     for node in range(links.n_nodes):
         if flow.node[node] == 0.0:
             module = most_cited_module(links, flow, node, partition, tally)
             if is_leader() and module != NOBODY:
                 partition[node] = module
-    renumber(partition, links.n_nodes, 2 * links.n_nodes, numbers)
+    n_labels = renumber(partition, links.n_nodes, 2 * links.n_nodes, numbers)
+    if is_leader():
+        n_modules[task] = n_labels - n_isolated
 
 
 @kernel

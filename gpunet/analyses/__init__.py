@@ -1,0 +1,1 @@
+"""The analyses that users call, and their results."""

@@ -1,0 +1,88 @@
+"""The result of `analyze`."""
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from gpunet.analyses.result import Result
+from gpunet.errors import InputError
+from gpunet.report import analysis_text
+from gpunet.report.exports import write_graphml, write_stree
+from gpunet.report.page import Figure
+
+
+class Analysis(Result):
+    """Significant clusters and rank intervals. Rows and columns by node are in the order of `data.names`."""
+
+    TITLES: ClassVar[dict[str, str]] = {"modules": "Modules", "nodes": "Nodes"}
+
+    @property
+    def nodes(self) -> pd.DataFrame:
+        return self.tables["nodes"]
+
+    @property
+    def modules(self) -> pd.DataFrame:
+        """Empty under the engine "none"."""
+        return self.tables["modules"]
+
+    @property
+    def pageranks(self) -> np.ndarray:
+        """Resamples × nodes."""
+        return self._resampled("pageranks")
+
+    @property
+    def partitions(self) -> np.ndarray:
+        """Resamples × nodes module labels, from 0 in each resample. None under the engine "none"."""
+        return self._resampled("partitions")
+
+    @property
+    def codelengths(self) -> np.ndarray:
+        """In bits, one for each resample. None without a map-equation engine."""
+        return self._resampled("codelengths")
+
+    def findings(self) -> list[str]:
+        return analysis_text.findings(self.run, self.nodes, self.modules)
+
+    def methods(self) -> str:
+        return analysis_text.methods(self.run)
+
+    def plot_ranks(self, ax: Any = None, top: int = 20) -> Any:
+        """The PageRank intervals and rank ranges of the top nodes. Returns the axes."""
+        from gpunet.report.figures.ranks import plot_intervals
+
+        return plot_intervals(
+            ax, {self.run["settings"]["scheme"]: self.nodes}, top, self.run["settings"]["level"]
+        )
+
+    def plot_modules(self, ax: Any = None, top: int = 20) -> Any:
+        """The PageRank of the largest modules, in and outside their cores. Returns the axes."""
+        from gpunet.report.figures.modules import plot_modules
+
+        if self.modules.empty:
+            raise InputError("This result has no modules, as its engine was none.")
+        return plot_modules(ax, self.modules, top)
+
+    def _resampled(self, name: str) -> Any:
+        assert self._measured
+        return self._measured.resampled.get(name)
+
+    def _title(self) -> str:
+        return "Rank intervals" if self.modules.empty else "Significant clusters and ranks"
+
+    def _figures(self) -> list[Figure]:
+        caption = "The top nodes. A dot is the observed PageRank, a line its interval, and the numbers the rank interval."
+        figures = [Figure("ranks", caption, self.plot_ranks)]
+        if not self.modules.empty:
+            caption = "The largest modules, named by their leading nodes. The dark part of each is its significant core."
+            figures.insert(0, Figure("modules", caption, self.plot_modules))
+        return figures
+
+    def _export_more(self, folder: Path) -> None:
+        if "links" in self.tables:
+            write_graphml(
+                self.nodes, self.tables["links"], self.run["input"]["directed"], folder / "network.graphml"
+            )
+        if not self.modules.empty:
+            write_stree(self.nodes, folder / "partition.stree")

@@ -1,0 +1,88 @@
+"""The main job: significant clusters and rank intervals of one network."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from gpunet.analyses.analysis import Analysis
+from gpunet.analyses.job import Job, identity_of
+from gpunet.analyses.options import plan_from
+from gpunet.analyses.tabulate import link_table, tabulate
+from gpunet.network import Network
+from gpunet.readers.read import as_data
+from gpunet.resampling.schemes import check_scheme
+from gpunet.seeds import Rng
+from gpunet.settings import Settings
+
+
+def analyze(
+    data: Any,
+    *,
+    scheme: str = "auto",
+    n_resamples: int = 1000,
+    engine: str = "infomap",
+    confidence: float = 0.9,
+    rng: Rng = None,
+    backend: str = "auto",
+    exponent: float = 0.9,
+    stratify: bool = False,
+    weight_unit: float | None = None,
+    self_links: bool = False,
+    start: str = "batched",
+    trials: int = 1,
+    teleportation: str = "unrecorded",
+    infomap_options: Mapping[str, Any] | None = None,
+    level: float = 0.95,
+    interval: str = "reflected",
+    top_k: int = 10,
+    workers: int | None = None,
+    batch_size: int | None = None,
+    output: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: bool | None = None,
+) -> Analysis:
+    """Find which clusters and ranks of a network would survive another sample of the data.
+
+    Args:
+        data: A `Network` or `Corpus`, or anything that `gpunet.read` takes.
+        scheme: "article", "multinomial", "poisson", "minimal" or "none". "auto" is "article" for a corpus
+            and "minimal" for a network.
+        n_resamples: The number of bootstrap networks.
+        engine: "infomap", "batched" for the batched search alone, or "none" for ranks only.
+        confidence: The share of resamples that must keep a core whole.
+        rng: A seed or a NumPy Generator. With none, a seed is drawn and recorded.
+        backend: "cuda", "cpu" or "auto".
+        exponent: Under "minimal", a link of weight w comes from w ** exponent articles.
+        stratify: Under "article", keep each journal's number of articles.
+        weight_unit: The weight of one event, where weights are not counts.
+        self_links: Keep self-links in PageRank and clustering.
+        start: Where Infomap starts on each resample: the "batched" search's partition, or "singletons".
+        trials: The number of searches on each resample.
+        teleportation: "unrecorded", as in Infomap today, or "recorded", as in the published journal maps.
+        infomap_options: Further options of `infomap.Options`, such as {"markov_time": 0.8}.
+        level: The level of the PageRank and rank intervals.
+        interval: "reflected" or "percentile" intervals for PageRank.
+        top_k: Report each node's probability of ranking this high.
+        workers: The number of CPU threads and Infomap processes. By default, all cores.
+        batch_size: The number of resamples drawn at once. By default, it is sized from free memory.
+        output: A folder that gets the resamples as they finish, and the result. A stopped run goes on from it.
+        overwrite: Replace the run that `output` holds.
+        progress: Show a progress bar. By default, only in a terminal.
+    """
+    options = {name: value for name, value in locals().items() if name != "data"}
+    data = as_data(data)
+    settings, resources, destination = plan_from(options, data)
+    check_scheme(data, settings.recipe)
+    job = Job(identity_of("analyze", data, settings.recipe), resources, destination)
+    with job.running():
+        result = run_analysis(job, data, settings)
+        result.tables["links"] = link_table(data)
+        result.publish(job.folder)
+    return result
+
+
+def run_analysis(job: Job, data: Network, settings: Settings, part: str = "") -> Analysis:
+    measured = job.measure(data, settings.recipe, settings.n_resamples, part)
+    with job.stopwatch("statistics"):
+        tables, summary = tabulate(data, measured, settings)
+    return Analysis(job.record(data, settings.flat(), summary), tables, measured)

@@ -1,0 +1,61 @@
+"""The keyword options that the resampling analyses share."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any, NamedTuple, TypedDict
+
+from gpunet.analyses.job import Destination
+from gpunet.clustering.infomap_options import changes_objective, check_options
+from gpunet.network import Network
+from gpunet.resampling.schemes import resolve_scheme
+from gpunet.seeds import Rng
+from gpunet.settings import Recipe, Resources, Settings
+
+
+class Options(TypedDict, total=False):
+    """See `gpunet.analyze`."""
+
+    n_resamples: int
+    engine: str
+    confidence: float
+    rng: Rng
+    backend: str
+    exponent: float
+    stratify: bool
+    weight_unit: float | None
+    self_links: bool
+    start: str
+    trials: int
+    teleportation: str
+    infomap_options: Mapping[str, Any] | None
+    level: float
+    interval: str
+    top_k: int
+    workers: int | None
+    batch_size: int | None
+    output: str | os.PathLike[str] | None
+    overwrite: bool
+    progress: bool | None
+
+
+class Plan(NamedTuple):
+    settings: Settings
+    resources: Resources
+    destination: Destination
+
+
+def plan_from(options: Mapping[str, Any], data: Network) -> Plan:
+    """Check options, and settle those that depend on the data or on each other."""
+    if unknown := options.keys() - {"scheme", *Options.__annotations__}:
+        raise TypeError(f"There is no option {min(unknown)!r}.")
+
+    def pick(kind: Any) -> dict[str, Any]:
+        return {f.name: options[f.name] for f in fields(kind) if options.get(f.name) is not None}
+
+    destination = Destination(**pick(Destination))
+    recipe = Recipe(seed=destination.seed(options.get("rng")), **pick(Recipe))
+    check_options(recipe.infomap_options)
+    start = "singletons" if changes_objective(recipe.infomap_options) else recipe.start
+    recipe = replace(recipe, scheme=resolve_scheme(recipe.scheme, data), start=start)
+    return Plan(Settings(recipe=recipe, **pick(Settings)), Resources(**pick(Resources)), destination)

@@ -1,0 +1,111 @@
+"""What all results have in common: tables, a record of the run, a report, and a place on disk."""
+
+import json
+import os
+import time
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from gpunet.measures import Measured
+from gpunet.report.page import Figure, Page
+from gpunet.report.spreadsheet import write_csv
+from gpunet.store.archive import write_archive
+from gpunet.store.checkpoint import Checkpoint
+from gpunet.store.folder import Folder, claim_folder
+
+
+class Result(ABC):
+    # The tables that become CSV files and sections of the report, with their titles.
+    TITLES: ClassVar[dict[str, str]]
+
+    def __init__(
+        self,
+        run: dict[str, Any],
+        tables: dict[str, pd.DataFrame],
+        measured: Measured | None = None,
+        parts: dict[str, Any] | None = None,
+    ) -> None:
+        self.run = run  # As in run.json.
+        self.tables = tables
+        self._measured = measured
+        self._parts: dict[str, Any] = parts or {}  # The analyses that this result is made of.
+        if self._parts:
+            run["parts"] = list(self._parts)
+
+    @property
+    def seed(self) -> int:
+        return self.run["seed"]
+
+    @abstractmethod
+    def findings(self) -> list[str]:
+        """What was found, in plain words."""
+
+    @abstractmethod
+    def methods(self) -> str:
+        """A paragraph on what was done, to paste into a paper."""
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the tables, figures and report to a folder, with all that `gpunet.load` needs."""
+        with claim_folder(path, self.run["identity"], overwrite) as folder:
+            self._save_measures(folder.data)
+            self.publish(folder)
+
+    def publish(self, folder: Folder | None) -> None:
+        """The last step of a run whose resamples are in this folder already."""
+        if folder:
+            self._save_tables(folder.data)
+            folder.publish(self._export)
+
+    @abstractmethod
+    def _title(self) -> str: ...
+
+    @abstractmethod
+    def _figures(self) -> list[Figure]: ...
+
+    def _export_more(self, folder: Path) -> None:  # noqa: B027
+        """Write the files for other programs."""
+
+    def _page(self) -> Page:
+        tables = {title: self.tables[name] for name, title in self.TITLES.items() if name in self.tables}
+        return Page(
+            self._title(),
+            self.findings(),
+            self._figures(),
+            tables,
+            self.methods(),
+            self.run["input"]["account"],
+        )
+
+    def _export(self, folder: Path) -> None:
+        start = time.perf_counter()
+        for name in self.TITLES.keys() & self.tables.keys():
+            if len(self.tables[name].columns):
+                write_csv(self.tables[name], folder / f"{name}.csv")
+        self._export_more(folder)
+        self._page().write(folder)
+        seconds = self.run["seconds"] | {"report": round(time.perf_counter() - start, 3)}
+        (folder / "run.json").write_text(json.dumps(self.run | {"seconds": seconds}, indent=1), "utf-8")
+
+    def _save_measures(self, folder: Path) -> None:
+        if self._measured:
+            checkpoint, (observed, resampled) = Checkpoint(folder), self._measured
+            checkpoint.save_observed(observed)
+            for resamples in checkpoint.resamples(self.run["settings"]["n_resamples"]).missing():
+                rows = slice(resamples.start, resamples.stop)
+                checkpoint.save_part(resamples, {name: array[rows] for name, array in resampled.items()})
+        for name, part in self._parts.items():
+            part._save_measures(folder / name)
+
+    def _save_tables(self, folder: Path) -> None:
+        for name, part in self._parts.items():
+            part._save_tables(folder / name)
+        write_archive(folder / "result.zip", self.run, self.tables)
+
+    def __repr__(self) -> str:
+        return "\n".join([self._title(), *(f"- {finding}" for finding in self.findings())])
+
+    def _repr_html_(self) -> str:
+        return self._page().notebook_html()

@@ -1,0 +1,1 @@
+"""The command line. It imports the heavy packages only once a command runs."""

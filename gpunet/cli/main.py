@@ -1,0 +1,88 @@
+"""The commands."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import gpunet
+from gpunet.cli.options import ANALYSING, MACHINE, READING, RUNNING, SCHEME, Inputs, take, with_options
+from gpunet.cli.terminal import say, summarise
+from gpunet.errors import GpunetError
+
+app = typer.Typer(
+    help="Which clusters and ranks of a network are real, and which are sampling noise?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"gpunet {gpunet.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+@with_options(SCHEME, ANALYSING, READING, RUNNING)
+def analyze(inputs: Inputs, **options: Any) -> None:
+    """Find significant clusters and rank intervals."""
+    summarise(gpunet.analyze(_read(inputs, options), **options), options["output"])
+
+
+@app.command()
+@with_options(MACHINE)
+def demo(
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the results.")] = Path(
+        "gpunet-demo"
+    ),
+    n_resamples: Annotated[int, typer.Option("--n-resamples", "-n", help="Bootstrap networks.")] = 200,
+    seed: Annotated[int, typer.Option(help="The seed of the corpus and of its resamples.")] = 1,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the run that the folder holds.")
+    ] = False,
+    **machine: Any,
+) -> None:
+    """Generate a corpus and analyse it."""
+    from gpunet.cli.demo import run_demo
+
+    run_demo(output, seed, n_resamples=n_resamples, overwrite=overwrite, **machine)
+
+
+@app.command()
+def doctor() -> None:
+    """Say what hardware gpunet sees, and check a GPU's results against the CPU's."""
+    from gpunet.cli.doctor import run_doctor
+
+    raise typer.Exit(0 if run_doctor() else 1)
+
+
+def _read(inputs: list[Path], options: dict[str, Any]) -> Any:
+    data = gpunet.read(inputs, **take(options, READING))
+    say(*data.account.lines(), style="dim")
+    return data
+
+
+def main() -> None:
+    try:
+        app(prog_name="gpunet")
+    except GpunetError as error:
+        say(f"Error: {error}", stderr=True)
+        sys.exit(2)
+    except MemoryError:
+        say(
+            "Error: there is too little memory. Try fewer resamples or workers, or a smaller --batch-size.",
+            stderr=True,
+        )
+        sys.exit(2)

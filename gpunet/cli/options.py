@@ -1,0 +1,113 @@
+"""Groups of options that several commands share. Each has the name of its keyword in Python."""
+
+import functools
+import inspect
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from gpunet.errors import InputError
+from gpunet.settings import BACKENDS, ENGINES, INTERVALS, SCHEMES, STARTS, TELEPORTATIONS
+
+Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files to read.", show_default=False)]
+Group = list[inspect.Parameter]
+
+
+def _group(panel: str) -> Callable[..., inspect.Parameter]:
+    def option(
+        name: str, kind: Any, default: Any, help: str, *flags: str, choices: Any = ()
+    ) -> inspect.Parameter:
+        flags = flags or ("--" + name.replace("_", "-"),)
+        text = f"{help} One of: {', '.join(choices)}." if choices else help
+        info = typer.Option(
+            *flags, help=text, rich_help_panel=panel, show_default=default not in (None, False)
+        )
+        annotation: Any = Annotated[kind | None if default is None else kind, info]
+        return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+    return option
+
+
+_input, _resampling, _clustering, _ranks, _running = map(
+    _group, ("Input", "Resampling", "Clustering", "Ranks", "Running")
+)
+
+READING = [
+    _input("source", str, None, "The column of citing nodes."),
+    _input("target", str, None, "The column of cited nodes."),
+    _input("weight", str, None, 'The column of counts; "" counts each row once.'),
+    _input("article", str, None, "The column of article ids."),
+    _input("year", str, None, "The column of years or dates."),
+    _input("undirected", bool, False, "Links have no direction."),
+    _input("encoding", str, None, "The text encoding, if not UTF-8, UTF-16 or Windows-1252."),
+    _input("decimal", str, None, "The decimal mark, where the weights leave it open."),
+]
+SCHEME = [_resampling("scheme", str, "auto", "How to resample.", choices=SCHEMES)]
+ANALYSING = [
+    _resampling("n_resamples", int, 1000, "The number of bootstrap networks.", "--n-resamples", "-n"),
+    _resampling("exponent", float, 0.9, "Under minimal, a weight w comes from w^exponent articles."),
+    _resampling("stratify", bool, False, "Under article, keep each journal's number of articles."),
+    _resampling("weight_unit", float, None, "The weight of one event, where weights are not counts."),
+    _resampling("self_links", bool, False, "Keep self-links in PageRank and clustering."),
+    _clustering("engine", str, "infomap", "How to cluster; none gives ranks only.", choices=ENGINES),
+    _clustering("confidence", float, 0.9, "The share of resamples that must keep a core whole."),
+    _clustering("start", str, "batched", "Where Infomap starts on each resample.", choices=STARTS),
+    _clustering("trials", int, 1, "Searches on each resample."),
+    _clustering("teleportation", str, "unrecorded", "The flow model.", choices=TELEPORTATIONS),
+    _clustering("infomap_options", list[str], None, "NAME=VALUE, such as markov_time=0.8. May be repeated."),
+    _ranks("level", float, 0.95, "The level of the intervals."),
+    _ranks("interval", str, "reflected", "The kind of PageRank interval.", choices=INTERVALS),
+    _ranks("top_k", int, 10, "Report each node's probability of ranking this high."),
+    _running("batch_size", int, None, "Resamples drawn at once. By default, sized from free memory."),
+]
+MACHINE = [
+    _running("backend", str, "auto", "Where to compute.", choices=BACKENDS),
+    _running("workers", int, None, "CPU threads and Infomap processes. By default, all cores."),
+]
+RUNNING = [
+    _running("output", Path, Path("gpunet-results"), "The folder for the results.", "--output", "-o"),
+    _running("overwrite", bool, False, "Replace the run that the folder holds."),
+    _running("rng", int, None, "The random seed. With none, one is drawn and recorded.", "--seed"),
+    *MACHINE,
+]
+
+
+def with_options(*groups: Group) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command these options, which it takes as **keywords."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        own = [p for p in inspect.signature(command).parameters.values() if p.kind is not p.VAR_KEYWORD]
+        parameters = [*own, *(option for group in groups for option in group)]
+
+        @functools.wraps(command)
+        def run(**values: Any) -> None:
+            if values.get("infomap_options"):
+                values["infomap_options"] = dict(map(_name_and_value, values["infomap_options"]))
+            command(**values)
+
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
+
+
+def take(options: dict[str, Any], group: Group) -> dict[str, Any]:
+    """Remove one group's options, and return them."""
+    return {option.name: options.pop(option.name) for option in group}
+
+
+def _name_and_value(setting: str) -> tuple[str, Any]:
+    name, equals, value = setting.partition("=")
+    if not equals:
+        raise InputError(
+            f"An Infomap option is written NAME=VALUE, such as markov_time=0.8, not {setting!r}."
+        )
+    name = name.strip().lstrip("-").replace("-", "_")
+    try:
+        return name, json.loads(value.lower())
+    except ValueError:
+        return name, value

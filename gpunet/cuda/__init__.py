@@ -1,0 +1,1 @@
+"""The CuPy backend. Nothing else in gpunet imports CuPy."""

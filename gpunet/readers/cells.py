@@ -1,0 +1,106 @@
+"""Turns a column of cells into names, numbers or years. Each distinct cell is looked at once."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gpunet.errors import InputError
+
+BLANK = -1
+
+
+class Coded(NamedTuple):
+    """Row i holds values[codes[i]], or nothing where its code is BLANK."""
+
+    codes: np.ndarray
+    values: pa.Array
+
+    def text(self, row: int) -> str:
+        return "" if self.codes[row] == BLANK else self.values[int(self.codes[row])].as_py()
+
+    def take(self, rows: np.ndarray | slice) -> "Coded":
+        return Coded(self.codes[rows], self.values)
+
+    def recoded(self, new_values: pa.Array) -> "Coded":
+        """With a replacement for each value. Those that become equal merge, and nulls become blank."""
+        encoded = pc.dictionary_encode(new_values)
+        new_codes = np.append(encoded.indices.fill_null(BLANK).to_numpy(), np.int32(BLANK))
+        return Coded(new_codes[self.codes], encoded.dictionary)
+
+    def without_unused(self) -> "Coded":
+        used = np.zeros(len(self.values) + 1, bool)
+        used[self.codes] = True
+        return self if used[:-1].all() else self.recoded(pc.if_else(used[:-1], self.values, None))
+
+    def look_up(self, by_value: np.ndarray | list[float]) -> np.ndarray:
+        """Each row's entry of `by_value`; NaN for blanks."""
+        return np.append(by_value, np.float32("nan"))[self.codes]
+
+
+def coded(column: pa.ChunkedArray | pa.Array) -> Coded:
+    """Cells as text, without the spaces around them and in one Unicode form."""
+    if not pa.types.is_dictionary(column.type):
+        column = pc.dictionary_encode(column.cast(pa.string()) if pa.types.is_null(column.type) else column)
+    if isinstance(column, pa.ChunkedArray):
+        column = column.combine_chunks()
+    values = column.dictionary
+    if pa.types.is_floating(values.type):  # Whole ids become floats in a column that has blanks.
+        values = pa.array(
+            [None if x is None or x != x else repr(x).removesuffix(".0") for x in values.to_pylist()]
+        )
+    values = values.cast(pa.string())
+    # In `a, "b"` the space keeps a CSV parser from seeing the quotes.
+    values = pc.utf8_trim_whitespace(pc.replace_substring_regex(values, r'^ +"(.*)" *$', r"\1"))
+    if not pc.all(pc.string_is_ascii(values), min_count=0).as_py():
+        values = pa.array(
+            [text and unicodedata.normalize("NFC", text) for text in values.to_pylist()], pa.string()
+        )
+    codes = column.indices.cast(pa.int32()).fill_null(BLANK).to_numpy()
+    return Coded(codes, values).recoded(pc.if_else(pc.equal(values, ""), None, values))
+
+
+def numbers(cells: Coded, decimal: str | None, locate: Callable[[int], str]) -> np.ndarray:
+    """The cells as numbers, under the one decimal mark that fits them all. NaN for blanks."""
+    cells = cells.without_unused()
+    texts = cells.values.to_pylist()
+    readings = [np.array([_number(text, mark) for text in texts]) for mark in decimal or ".,"]
+    fitting = [reading for reading in readings if not np.isnan(reading).any()]
+    if not fitting:
+        closest = min(readings, key=lambda reading: np.isnan(reading).sum())
+        row = int((np.isnan(cells.look_up(closest)) & (cells.codes != BLANK)).argmax())
+        raise InputError(f"{locate(row)}: the weight {cells.text(row)!r} is not a number.")
+    if (differing := fitting[0] != fitting[-1]).any():
+        row = int((cells.look_up(differing) == 1).argmax())
+        raise InputError(
+            f"{locate(row)}: the weight {cells.text(row)!r} could have a decimal mark or a thousands mark. Say "
+            'which sign is the decimal mark with the decimal option (--decimal "." or --decimal ",").'
+        )
+    return cells.look_up(fitting[0])
+
+
+def _number_form(decimal: str, thousands: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}'’\s]\d{{3}})+"
+    return re.compile(rf"([-+−]?)({grouped}|\d*)(?:[{decimal}](\d*))?([eE][-+]?\d+)?")
+
+
+_NUMBER_FORMS = {".": _number_form(".", ","), ",": _number_form(",", ".")}
+
+
+def _number(text: str, decimal: str) -> float:
+    match = _NUMBER_FORMS[decimal].fullmatch(text)
+    if not match or not (match[2] or match[3]):
+        return np.nan
+    sign, whole, fraction, exponent = match.groups("")
+    return float(f"{sign.replace('−', '-')}0{''.join(filter(str.isdecimal, whole))}.{fraction}{exponent}")
+
+
+def years(cells: Coded) -> np.ndarray:
+    """The year of each year or date. NaN where there is none."""
+    found = pc.extract_regex(cells.values, r"(?:^|\D)(?P<year>[12]\d{3})(?:\D|$|[01]\d[0-3]\d(?:\D|$))")
+    as_numbers = pc.struct_field(found, "year").cast(pa.float32())
+    return cells.look_up(as_numbers.to_numpy(zero_copy_only=False))

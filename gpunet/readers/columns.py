@@ -1,0 +1,92 @@
+"""Which column of a table holds what."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from gpunet.errors import InputError
+from gpunet.readers.options import ReadOptions
+
+# Within a role, an earlier name wins over a later one. They are compared without case or punctuation.
+USUAL_NAMES = {
+    "source": (
+        "source_journal citing_journal source from journal citing sender origin src source_id from_id "
+        "source_node from_node node1"
+    ),
+    "target": (
+        "target_journal cited_journal target to cited recipient receiver destination dst target_id to_id "
+        "target_node to_node node2"
+    ),
+    "weight": "weight count citations weights counts n_citations citation_count frequency freq value n w",
+    "article": "article article_id citing_article paper paper_id message message_id event event_id",
+    "year": "year citing_year publication_year pub_year date sent",
+    "cited_year": "cited_year reference_year",
+}
+_REQUIRED = ("source", "target")
+
+
+def folded(name: object) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(name))).casefold()
+
+
+def match_columns(header: Sequence[object], options: ReadOptions) -> dict[str, list[int]]:
+    """For each role, the positions of the columns that have its stated name, or its best usual one."""
+    names = [folded(name) for name in header]
+    stated = {role: name for role in USUAL_NAMES if (name := getattr(options, role, None)) is not None}
+    found = {}
+    for role, name in stated.items():
+        exact = [i for i, column in enumerate(header) if str(column).strip() == str(name)]
+        found[role] = exact or [i for i, column in enumerate(names) if column and column == folded(name)]
+    taken = {i for positions in found.values() for i in positions}
+    for role in USUAL_NAMES.keys() - stated.keys():
+        for usual in USUAL_NAMES[role].split():
+            if positions := [i for i, name in enumerate(names) if name == folded(usual) and i not in taken]:
+                found[role] = positions
+                break
+    return {role: positions for role, positions in found.items() if positions}
+
+
+def is_header(cells: Sequence[object], options: ReadOptions) -> bool:
+    return all(role in match_columns(cells, options) for role in _REQUIRED)
+
+
+def find_columns(header: Sequence[object], options: ReadOptions, origin: str) -> dict[str, int]:
+    """The position of each role's column. An option given as "" says that there is no such column."""
+    found = match_columns(header, options)
+    listed = ", ".join(repr(str(name).strip()[:40]) for name in header[:20])
+    for role, usual in USUAL_NAMES.items():
+        stated = getattr(options, role, None)
+        if stated and role not in found:
+            raise InputError(f"{origin}: there is no {role} column {stated!r}. The columns are {listed}.")
+        if role in _REQUIRED and role not in found:
+            raise InputError(
+                f"{origin}: the {role} column is missing. The columns are {listed}. Name it with the {role} "
+                f"option (--{role} COLUMN), or call it {' or '.join(usual.split()[1:4])}."
+            )
+        if len(found.get(role, ())) > 1:
+            raise InputError(f"{origin}: several columns are called {header[found[role][0]]!r}. Rename one.")
+    columns = {role: positions[0] for role, positions in found.items()}
+    if len(set(columns.values())) < len(columns):
+        raise InputError(f"{origin}: one column is named for two purposes. The columns are {listed}.")
+    return columns
+
+
+def refuse_unnamed_weights(
+    header: Sequence[object],
+    sample: Sequence[Sequence[object]],
+    columns: dict[str, int],
+    options: ReadOptions,
+    origin: str,
+) -> None:
+    """Counting each row once would be silently wrong, if a column of numbers under another name holds counts."""
+    if "weight" in columns or "article" in columns or options.weight is not None:
+        return
+    for position, name in enumerate(header):
+        cells = [text for row in sample if position < len(row) and (text := str(row[position]).strip())]
+        is_index = folded(name) in ("", "id", "index", "row", "unnamed0")
+        if cells and position not in columns.values() and not is_index:
+            if all(re.fullmatch(r"[-+]?\d[\d.,\s]*([eE][-+]?\d+)?", cell) for cell in cells):
+                raise InputError(
+                    f"{origin}: there is no weight column, but {str(name).strip()!r} holds numbers. Name the "
+                    'weights with the weight option (--weight COLUMN), or give it as "" to count each row once.'
+                )

@@ -1,0 +1,98 @@
+"""Opens files as bytes or text, within the limits that keep a damaged file from filling the memory."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, TextIO
+
+from charset_normalizer import from_bytes
+
+from gpunet.errors import InputError
+
+LONGEST_LINE = 64 * 2**20
+# Real tables shrink 5 to 30 times under gzip.
+GREATEST_EXPANSION = 200
+_UNCHECKED_SIZE = 64 * 2**20
+_ENCODING_SAMPLE = 8 * 2**20
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def format_of(path: Path) -> str:
+    """The file's extension, under any .gz."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+class _Limited(io.RawIOBase):
+    def __init__(self, stream: Any, packed: BinaryIO, path: Path, by_line: bool) -> None:
+        self._stream, self._packed, self._path, self._by_line = stream, packed, path, by_line
+        self._size = self._line_length = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        block = self._stream.read(min(len(buffer), 2**22))
+        buffer[: len(block)] = block
+        self._size += len(block)
+        self._line_length = 0 if b"\n" in block or b"\r" in block else self._line_length + len(block)
+        if self._by_line and self._line_length > LONGEST_LINE:
+            raise InputError(
+                f"{self._path}: a line is over the limit of {LONGEST_LINE >> 20} MB. Is it a table?"
+            )
+        if self._size > max(_UNCHECKED_SIZE, GREATEST_EXPANSION * self._packed.tell()):
+            raise InputError(
+                f"{self._path}: it expands over the limit of {GREATEST_EXPANSION} times. If it is real data, "
+                "unpack it first."
+            )
+        return len(block)
+
+
+@contextmanager
+def open_bytes(path: Path, by_line: bool = True) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") as packed:
+            stream = gzip.GzipFile(fileobj=packed) if path.suffix.lower() == ".gz" else packed
+            yield io.BufferedReader(_Limited(stream, packed, path, by_line), 2**16)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(
+            f"{path}: it is not a whole gzip file ({error}). Download or pack it again."
+        ) from error
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it ({error.strerror or error}).") from error
+
+
+def encoding_of(path: Path, stated: str | None) -> str:
+    if stated:
+        try:
+            return codecs.lookup(stated).name
+        except LookupError as error:
+            raise InputError(f"There is no text encoding named {stated!r}.") from error
+    with open_bytes(path, by_line=False) as stream:
+        sample = stream.read(_ENCODING_SAMPLE)
+    if len(sample) == _ENCODING_SAMPLE:  # Do not end within a character.
+        sample = sample[: max(sample.rfind(b"\n"), sample.rfind(b"\r"), 0)]
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    possible = {name for match in matches for name in match.could_be_from_charset}
+    return codecs.lookup(next((name for name in _ENCODINGS if name in possible), "utf_8")).name
+
+
+@contextmanager
+def open_text(path: Path, encoding: str | None, by_line: bool = True) -> Iterator[TextIO]:
+    """Text without its byte-order mark, and with any line end as a newline."""
+    encoding = encoding_of(path, encoding)
+    with open_bytes(path, by_line) as stream:
+        try:
+            yield io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding)
+        except UnicodeError as error:
+            raise not_text(path, encoding) from error
+
+
+def not_text(path: Path, encoding: str) -> InputError:
+    return InputError(
+        f"{path}: it is not {encoding} text throughout. Save it as UTF-8, or name its encoding with the "
+        "encoding option (--encoding cp1252, say)."
+    )

@@ -1,0 +1,140 @@
+"""The validated table that every reader ends in: a row for each link or reference."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from gpunet.account import Account
+from gpunet.errors import InputError
+from gpunet.readers.cells import BLANK, Coded, coded, numbers, years
+
+_TOTAL = re.compile(r"(grand |column )?(totals?|sum|all|summe|gesamt):?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    origin: str
+    source: Coded  # Each of its values is a node, even if no row uses it.
+    target: Coded  # Blank for an article that cites nothing.
+    weight: np.ndarray | None = None  # Without it, each row counts once.
+    article: Coded | None = None
+    year: np.ndarray | None = None
+    cited_year: np.ndarray | None = None
+    directed: bool = True
+
+
+def table_from_columns(
+    columns: Mapping[str, pa.ChunkedArray | pa.Array],
+    origin: str,
+    locate: Callable[[int], str],
+    decimal: str | None,
+    account: Account,
+) -> Table:
+    """Check columns that are named by role. `locate` says where in the input a row is."""
+    weight = None
+    kind = columns["weight"].type if "weight" in columns else pa.string()
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind):
+        weight = columns["weight"].cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    try:
+        cells = {
+            role: coded(column) for role, column in columns.items() if role != "weight" or weight is None
+        }
+    except (pa.ArrowNotImplementedError, pa.ArrowInvalid) as error:
+        raise InputError(
+            f"{origin}: a column holds something other than text or numbers ({error})."
+        ) from error
+    if "weight" in cells:
+        weight = numbers(cells.pop("weight"), decimal, locate)
+
+    kept = np.logical_or.reduce([column.codes != BLANK for column in cells.values()])
+    if weight is not None:
+        kept |= ~np.isnan(weight)
+    account.read["rows"] += int(kept.sum())
+    if kept.any() and _is_totals_row(cells, weight, last := len(kept) - 1 - int(kept[::-1].argmax())):
+        kept[last] = False
+        account.dropped["row of totals"] += 1
+
+    cites = cells["target"].codes != BLANK
+    _refuse(kept & (cells["source"].codes == BLANK), locate, "the source is missing")
+    if "article" in cells:
+        _refuse(kept & (cells["article"].codes == BLANK), locate, "the article is missing")
+        if weight is not None:
+            _refuse(kept & ~cites & (weight > 1), locate, "the target is missing, though there is a weight")
+    else:
+        _refuse(kept & ~cites, locate, "the target is missing")
+    if weight is not None:
+        weight = np.where(cites, weight, 0.0)
+        check_weights(np.where(kept, weight, 0.0), locate)
+
+    if not kept.all():
+        cells = {role: column.take(kept).without_unused() for role, column in cells.items()}
+        weight = None if weight is None else weight[kept]
+    return Table(
+        origin=origin,
+        source=cells["source"],
+        target=cells["target"],
+        weight=weight,
+        article=cells.get("article"),
+        year=years(cells["year"]) if "year" in cells else None,
+        cited_year=years(cells["cited_year"]) if "cited_year" in cells else None,
+    )
+
+
+def table_from_links(
+    origin: str,
+    names: Sequence[str],
+    sources: np.ndarray,
+    targets: np.ndarray,
+    weight: np.ndarray,
+    directed: bool,
+) -> Table:
+    """For formats that list their nodes, and give links by position in that list."""
+    check_weights(weight, lambda link: f"{origin}, link {names[sources[link]]!r} to {names[targets[link]]!r}")
+    values = pa.array(names, pa.string())
+    return Table(
+        origin=origin,
+        source=Coded(sources.astype(np.int32), values),
+        target=Coded(targets.astype(np.int32), values),
+        weight=weight,
+        directed=directed,
+    )
+
+
+def distinct_names(labels: Sequence[str], account: Account) -> list[str]:
+    """Nodes that a file lists separately stay separate, even if it gives them one label."""
+    uses = Counter(labels)
+    if shared := [label for label, count in uses.items() if count > 1]:
+        account.notes.append(
+            f"Nodes that share a label, such as {shared[0]!r}, have their number added to it."
+        )
+    return [label if uses[label] == 1 else f"{label} [{number}]" for number, label in enumerate(labels, 1)]
+
+
+def check_weights(weight: np.ndarray, locate: Callable[[int], str]) -> None:
+    _refuse(np.isnan(weight), locate, "the weight is missing")
+    _refuse(weight < 0, locate, "the weight is negative")
+    _refuse(weight > 1e100, locate, "the weight is infinite or over the limit of 1e100")
+
+
+def _refuse(faulty: np.ndarray, locate: Callable[[int], str], fault: str) -> None:
+    if count := int(faulty.sum()):
+        others = f", as in {count - 1:,} more" if count > 1 else ""
+        raise InputError(f"{locate(int(faulty.argmax()))}: {fault}{others}. Correct it or remove the row.")
+
+
+def _is_totals_row(cells: Mapping[str, Coded], weight: np.ndarray | None, row: int) -> bool:
+    """A node may be called Total, so the row must also be no link, or hold the sum of the others."""
+    source, target = cells["source"].text(row), cells["target"].text(row)
+    labelled = any(_TOTAL.fullmatch(column.text(row)) for column in cells.values())
+    is_sum = (
+        weight is not None and row > 1 and bool(np.isclose(weight[row], np.nansum(weight[:row]), rtol=1e-9))
+    )
+    if is_sum:
+        return all(not text or _TOTAL.fullmatch(text) for text in (source, target))
+    return (
+        labelled and not target and ("article" not in cells or not source or not cells["article"].text(row))
+    )

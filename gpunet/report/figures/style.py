@@ -1,0 +1,62 @@
+"""What the figures share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from gpunet.report.exports import printable
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart. Markers repeat what colours say.
+BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#d55e00",
+    "#f0e442",
+)
+GREY = "#6e7781"
+PALE_BLUE = "#b5d8ee"
+_SCHEME_STYLES = {
+    "article": (BLUE, "o"),
+    "multinomial": (ORANGE, "s"),
+    "minimal": (GREEN, "^"),
+    "poisson": (PINK, "D"),
+}
+
+
+def scheme_style(scheme: str) -> dict[str, Any]:
+    colour, marker = _SCHEME_STYLES.get(scheme, (GREY, "x"))
+    return {"color": colour, "marker": marker, "markersize": 4}
+
+
+def prepared(ax: Any, xlabel: str = "", ylabel: str = "") -> Any:
+    """The axes given or, with none, new ones from pyplot, which a notebook shows."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.figure(figsize=(7.5, 5), layout="constrained").add_subplot()
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.set(xlabel=xlabel, ylabel=ylabel)
+    return ax
+
+
+def shortened(name: str, length: int = 40) -> str:
+    return printable(name if len(name) <= length else name[: length - 1] + "…")
+
+
+def name_rows(ax: Any, names: Iterable[str]) -> None:
+    """Label rows from the top down. A $ in a name is not mathematics."""
+    labels = [shortened(name) for name in names]
+    ax.set_yticks(range(len(labels)), labels, parse_math=False, fontsize=8)
+    ax.set_ylim(len(labels) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0)
+
+
+def log_axis(ax: Any, which: str) -> None:
+    ax.set(**{f"{which}scale": "log"})
+    axis = getattr(ax, f"{which}axis")
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+    axis.set_minor_formatter(NullFormatter())

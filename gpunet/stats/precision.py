@@ -1,0 +1,33 @@
+"""How much a result could still change with more resamples, at about 95% confidence."""
+
+import math
+
+import numpy as np
+
+from gpunet.stats.significance import core_nodes
+
+_STANDARD_ERRORS = 1.96
+
+
+def _margin(share: float, n_resamples: int) -> float:
+    """Of a share that is estimated from this many resamples."""
+    return _STANDARD_ERRORS * math.sqrt(share * (1 - share) / n_resamples)
+
+
+def interval_end_margin(resampled: np.ndarray, level: float) -> float:
+    """How far the ends of these nodes' intervals could move, as a typical share of an interval's width."""
+    tail = (1 - level) / 2
+    margin = _margin(tail, len(resampled))
+    shares = np.clip([tail - margin, tail, tail + margin], 0, 1)
+    low, high = np.quantile(resampled, shares, axis=0), np.quantile(resampled, 1 - shares, axis=0)
+    width, moves = high[1] - low[1], (low[2] - low[0] + high[0] - high[2]) / 4
+    return float(np.median(moves[width > 0] / width[width > 0])) if (width > 0).any() else 0.0
+
+
+def core_share_range(
+    module_of: np.ndarray, partitions: np.ndarray, weights: np.ndarray, confidence: float
+) -> list[float]:
+    """The weight in cores, were the confidence higher or lower by its margin of error."""
+    labels, margin = np.ascontiguousarray(partitions.T), _margin(confidence, len(partitions))
+    allowances = (max(0, round((1 - confidence + change) * len(partitions))) for change in (-margin, margin))
+    return [float(weights[core_nodes(module_of, labels, weights, allowed)].sum()) for allowed in allowances]

@@ -1,0 +1,38 @@
+"""Ranks, and intervals for them and for PageRank."""
+
+import math
+
+import numpy as np
+
+from gpunet.settings import as_written
+
+# PageRanks this close are equal but for the order in which their terms were added.
+_ROUNDING = 1e-13
+
+
+def ranks(pageranks: np.ndarray) -> np.ndarray:
+    """1 + the number of nodes with greater PageRank, along the last axis."""
+    rows = np.atleast_2d(pageranks)
+    found = np.empty(rows.shape, np.int32)
+    for row, values in zip(found, rows, strict=True):
+        order = np.argsort(-values)
+        falling = values[order]
+        is_lower = np.append(True, falling[1:] < falling[:-1] * (1 - _ROUNDING))
+        row[order] = np.maximum.accumulate(np.arange(1, len(row) + 1) * is_lower)
+    return found.reshape(pageranks.shape)
+
+
+def percentile_interval(resampled: np.ndarray, level: float) -> np.ndarray:
+    return np.quantile(resampled, [(1 - level) / 2, (1 + level) / 2], axis=0)
+
+
+def pagerank_interval(observed: np.ndarray, resampled: np.ndarray, level: float, kind: str) -> np.ndarray:
+    """The low and high ends. Reflecting the percentiles on the log scale undoes the resamples' bias."""
+    ends = percentile_interval(resampled, level)
+    return ends if kind == "percentile" else np.minimum(observed**2 / ends[::-1], 1)
+
+
+def rank_interval(resampled_ranks: np.ndarray, level: float) -> np.ndarray:
+    """The best rank, the two order statistics that leave at most (1 - level) / 2 outside, and the worst."""
+    outside = math.floor((1 - as_written(level)) / 2 * (len(resampled_ranks) - 1))
+    return np.sort(resampled_ranks, axis=0)[[0, outside, -1 - outside, -1]]

@@ -1,0 +1,1 @@
+"""Results and finished resamples on disk. The format is described in docs/results.md."""

@@ -1,0 +1,52 @@
+import importlib.util
+import shutil
+import sys
+
+import pytest
+
+import gpunet
+from gpunet.backend import choose_backend
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    return gpunet.generate_corpus(n_journals=60, n_articles=1500, n_fields=4, references=8)
+
+
+@pytest.fixture(scope="session")
+def gpu():
+    try:
+        return choose_backend("cuda")[0]
+    except gpunet.BackendError:
+        pytest.skip("There is no usable GPU.")
+
+
+@pytest.fixture(scope="session")
+def emulated():
+    if sys.platform != "linux" or not shutil.which("g++") or not importlib.util.find_spec("cupy"):
+        pytest.skip("Emulating CUDA needs Linux, g++ and CuPy.")
+    from tests.devices.emulated import EmulatedCudaBackend
+
+    return EmulatedCudaBackend()
+
+
+@pytest.fixture(params=["emulated", pytest.param("gpu", marks=pytest.mark.gpu)])
+def cuda(request):
+    """The CUDA backend: emulated and, where there is one, on a real device."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def run_cli(capsys, monkeypatch, tmp_path):
+    """Runs the command line in this process, in a temporary folder. Returns its status and all it printed."""
+    from gpunet.cli.main import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["gpunet", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, "".join(capsys.readouterr())
+
+    return run

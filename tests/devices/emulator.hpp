@@ -1,0 +1,88 @@
+// Just enough of CUDA to run the generated source on a CPU. Each thread of a block is a coroutine that runs
+// until its next barrier, forwards through the block and backwards in turn, so a missing barrier shows.
+#include <setjmp.h>
+#include <ucontext.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <vector>
+
+#define __device__
+#define __global__
+#define __shared__ static
+#define __launch_bounds__(...)
+using std::abs, std::isnan;
+template <class T> T min(T a, T b) { return b < a ? b : a; }
+template <class T> T max(T a, T b) { return a < b ? b : a; }
+
+static struct { unsigned x, y; } threadIdx, blockIdx, blockDim, gridDim;
+struct Thread { ucontext_t start; jmp_buf paused; bool started, done; int waits_at; };
+static std::vector<Thread> threads;
+static Thread* running;
+static jmp_buf scheduler;
+static std::function<void()> body;
+
+static void wait_at(int line) {
+  running->waits_at = line;
+  if (!_setjmp(running->paused)) _longjmp(scheduler, 1);
+}
+#define __syncthreads() wait_at(__LINE__)
+
+template <class T> T __shfl_xor_sync(unsigned, T value, int distance) {
+  static T offered[1024];
+  offered[threadIdx.x] = value;
+  __syncthreads();
+  value = offered[threadIdx.x ^ distance];
+  __syncthreads();
+  return value;
+}
+template <class T> T atomicAdd(T* place, T amount) { T before = *place; *place += amount; return before; }
+static long long __double_as_longlong(double x) { long long bits; memcpy(&bits, &x, 8); return bits; }
+static double __longlong_as_double(long long bits) { double x; memcpy(&x, &bits, 8); return x; }
+
+static void thread_main() { body(); running->done = true; running->waits_at = -1; _longjmp(scheduler, 1); }
+
+__attribute__((noinline)) static void resume(unsigned index) {
+  running = &threads[index];
+  threadIdx = {index % blockDim.x, index / blockDim.x};
+  if (_setjmp(scheduler)) return;
+  if (running->started) _longjmp(running->paused, 1);
+  running->started = true;
+  setcontext(&running->start);
+}
+
+// Returns 1 if the threads of a block waited at different barriers, which would hang a GPU.
+static int run_grid(unsigned blocks, unsigned x, unsigned y) {
+  const size_t stack = 1 << 16;
+  static std::vector<char> stacks(1024 * stack);
+  gridDim = {blocks, 1};
+  blockDim = {x, y};
+  for (blockIdx = {0, 0}; blockIdx.x < blocks; ++blockIdx.x) {
+    threads.assign(x * y, Thread{});
+    for (unsigned i = 0; i < x * y; ++i) {
+      getcontext(&threads[i].start);
+      threads[i].start.uc_stack = {&stacks[i * stack], 0, stack};
+      makecontext(&threads[i].start, thread_main, 0);
+    }
+    while (!threads[0].done) {
+      const bool backwards = rand() % 2;
+      for (unsigned i = 0; i < x * y; ++i) resume(backwards ? x * y - 1 - i : i);
+      for (auto& thread : threads)
+        if (thread.waits_at != threads[0].waits_at) return 1;
+    }
+  }
+  return 0;
+}
+
+template <class... Types, size_t... Places>
+void call(void (*kernel)(Types...), void** parameters, std::index_sequence<Places...>) {
+  kernel(*(Types*)parameters[Places]...);
+}
+
+template <class... Types> int launch(void (*kernel)(Types...), unsigned* shape, void** parameters) {
+  body = [=] { call(kernel, parameters, std::index_sequence_for<Types...>()); };
+  return run_grid(shape[0], shape[1], shape[2]);
+}

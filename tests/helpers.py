@@ -1,0 +1,69 @@
+import infomap
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse as sp
+
+import gpunet
+from benchmarks.workloads import DATA
+
+
+def real_file(name):
+    if not (DATA / name).exists():
+        pytest.skip(f"The real data is not here: set GPUNET_DATA to a folder with {name}.")
+    return DATA / name
+
+
+def links(*rows, **options):
+    return gpunet.read(pd.DataFrame(rows, columns=["source", "target", "weight"]), **options)
+
+
+def random_network(n=30, density=0.15, seed=0, **options):
+    """With self-links, nodes that nothing cites, nodes that cite nothing, and one without links."""
+    random = np.random.default_rng(seed)
+    group = np.arange(n) % 3
+    present = random.random((n, n)) < np.where(group[:, None] == group, 2.4 * density, 0.3 * density)
+    weights = present * random.geometric(0.25, (n, n))
+    weights[:, :3] = weights[3:5] = weights[5] = weights[:, 5] = 0
+    return gpunet.read(sp.csr_array(weights), **options)
+
+
+def draws(data, scheme, n_resamples, **options):
+    """Resamples × links."""
+    batches = gpunet.resample(
+        data, scheme=scheme, n_resamples=n_resamples, **{"rng": 1, "backend": "cpu"} | options
+    )
+    return np.concatenate([batch.pattern.backend.to_host(batch.counts) for batch in batches])
+
+
+def matrices(data, scheme, n_resamples, rng=1):
+    batches = gpunet.resample(data, scheme=scheme, n_resamples=n_resamples, rng=rng)
+    return [batch.to_scipy(i) for batch in batches for i in range(len(batch))]
+
+
+def infomap_score(matrix, partition, teleportation="unrecorded", self_links=False, directed=True, **options):
+    """Infomap's own codelength for a partition, from the counts."""
+    entries = (matrix if directed else sp.triu(matrix)).tocoo()
+    rows = np.column_stack([entries.row, entries.col, entries.data]).astype(float)
+    rows = rows if self_links else rows[entries.row != entries.col]
+    if teleportation == "recorded":
+        options |= {"recorded_teleportation": True, "to_nodes": True}
+    start = {int(node): int(partition[int(node)]) for node in np.unique(rows[:, :2])}
+    network = infomap.Network().add_links(rows)
+    return network.run(
+        two_level=True, directed=directed, no_infomap=True, initial_partition=start, **options
+    ).codelength
+
+
+def assert_same_result(one, other):
+    assert one.tables.keys() == other.tables.keys()
+    for name in one.tables:
+        pd.testing.assert_frame_equal(
+            one.tables[name], other.tables[name], check_exact=True, check_column_type=False
+        )
+    for name in ("pageranks", "partitions", "codelengths"):
+        assert np.array_equal(getattr(one, name, None), getattr(other, name, None))
+
+
+def sets_of(labels):
+    return {frozenset(np.flatnonzero(np.asarray(labels) == label).tolist()) for label in np.unique(labels)}

@@ -1,0 +1,138 @@
+"""One contract for every backend: exactly the CPU's results."""
+
+import re
+
+import numpy as np
+import pytest
+
+import gpunet
+from cpu_fallback import CpuBackend, compiler
+from gpunet.cli.doctor import gpu_checks
+from gpunet.kernels.team import KERNELS
+from tests.devices.threads import ThreadTeamBackend
+from tests.helpers import assert_same_result, draws, links, random_network
+
+SCHEMES = ["article", "multinomial", "poisson", "minimal", "none"]
+
+
+def heavy_links():
+    return links(*((f"a{i}", f"b{i}", weight) for i, weight in enumerate([1, 7, 600, 5000, 10**6, 10**9])))
+
+
+def few_articles():
+    """Too few for tables, so that the binomial samplers run."""
+    return gpunet.generate_corpus(n_journals=4, n_articles=90, n_fields=2, references=30)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_cuda_draws_the_same_weights(cuda, corpus, scheme):
+    assert np.array_equal(draws(corpus, scheme, 40, backend=cuda), draws(corpus, scheme, 40))
+
+
+@pytest.mark.parametrize(
+    ("data", "scheme"), [(heavy_links, "poisson"), (heavy_links, "minimal"), (few_articles, "multinomial")]
+)
+def test_cuda_draws_the_same_heavy_weights(cuda, data, scheme):
+    assert np.array_equal(draws(data(), scheme, 3000, backend=cuda), draws(data(), scheme, 3000))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"engine": "batched", "trials": 2},
+        {"engine": "batched", "teleportation": "recorded", "self_links": True},
+        {"engine": "infomap"},
+        {"engine": "infomap", "infomap_options": {"markov_time": 0.7}},
+    ],
+    ids=str,
+)
+def test_cuda_gives_the_same_analysis(cuda, options):
+    def analyze(backend):
+        return gpunet.analyze(random_network(50), n_resamples=10, rng=3, backend=backend, **options)
+
+    assert_same_result(analyze(cuda), analyze("cpu"))
+
+
+def test_cuda_gives_the_same_analysis_with_teams_of_several_warps(cuda):
+    def analyze(backend):
+        return gpunet.analyze(
+            random_network(70, 0.9), n_resamples=10, engine="batched", rng=3, backend=backend
+        )
+
+    assert_same_result(analyze(cuda), analyze("cpu"))
+
+
+@pytest.mark.gpu
+def test_a_gpu_limited_to_4_gb_gives_the_same_analysis_of_a_large_network(gpu):
+    import cupy
+
+    data = gpunet.generate_corpus(11_000, 900_000, 60, references=23.3)
+    cupy.get_default_memory_pool().set_limit(4 * 2**30)
+    try:
+        on_gpu = gpunet.analyze(data, n_resamples=70, engine="batched", rng=1, backend=gpu)
+    finally:
+        cupy.get_default_memory_pool().set_limit(0)
+    assert_same_result(on_gpu, gpunet.analyze(data, n_resamples=70, engine="batched", rng=1, backend="cpu"))
+
+
+def test_doctors_checks_pass(cuda):
+    data = gpunet.generate_corpus(n_journals=20, n_articles=200, n_fields=2)
+    assert [title for title, check in gpu_checks(data, cuda) if not check()] == []
+
+
+@pytest.mark.parametrize("scheme", SCHEMES[:4])
+def test_python_threads_draw_the_same_weights(scheme):
+    data = few_articles()
+    assert np.array_equal(draws(data, scheme, 3, backend=ThreadTeamBackend()), draws(data, scheme, 3))
+
+
+@pytest.mark.parametrize("teleportation", ["unrecorded", "recorded"])
+def test_python_threads_give_the_same_analysis(teleportation, monkeypatch):
+    monkeypatch.setattr("gpunet.loop.OBSERVED_TRIALS", 1)
+
+    def analyze(backend):
+        options = {"engine": "batched", "confidence": 0.5, "teleportation": teleportation}
+        return gpunet.analyze(random_network(18, 0.25), n_resamples=2, rng=1, backend=backend, **options)
+
+    assert_same_result(analyze(ThreadTeamBackend()), analyze("cpu"))
+
+
+def test_every_kernel_compiles_for_cuda(corpus):
+    nvrtc = pytest.importorskip(
+        "cuda.bindings.nvrtc", reason="Compiling for CUDA needs the nvrtc dependency group."
+    )
+    from gpunet.cuda.translate import COMPILER_OPTIONS, translate
+
+    sources = {}
+
+    class Translating(CpuBackend):
+        def launch(self, kernel, n_tasks, *arguments, team_size=None):
+            if kernel not in sources:
+                sources[kernel] = translate(kernel, arguments, 128, 6)
+            super().launch(kernel, n_tasks, *arguments, team_size=team_size)
+
+    for scheme in ("article", "poisson"):
+        gpunet.analyze(corpus, scheme=scheme, engine="batched", n_resamples=10, backend=Translating())
+    for source in sources.values():
+        _, program = nvrtc.nvrtcCreateProgram(source.encode(), b"kernel.cu", 0, [], [])
+        options = [option.encode() for option in (*COMPILER_OPTIONS, "-arch=sm_90")]
+        (status,) = nvrtc.nvrtcCompileProgram(program, len(options), options)
+        log = bytearray(nvrtc.nvrtcGetProgramLogSize(program)[1])
+        nvrtc.nvrtcGetProgramLog(program, log)
+        assert status == 0, log.decode()
+    compiled = set(re.findall(r"__device__ .*? (\w+?)(?:_\d+)?\(", "".join(sources.values())))
+    assert {kernel.__name__ for kernel in KERNELS} <= compiled
+
+
+def test_editing_any_kernel_file_refreshes_the_cache(tmp_path, monkeypatch):
+    assert all(
+        any(function.__code__.co_filename.startswith(str(folder)) for folder in compiler.SOURCE_FOLDERS)
+        for function in KERNELS
+    )
+    monkeypatch.setattr(compiler, "SOURCE_FOLDERS", [tmp_path])
+    (tmp_path / "search").mkdir()
+    digests = set()
+    for text in ("A = 1", "A = 2"):
+        (tmp_path / "search" / "callee.py").write_text(text)
+        digests.add(compiler.source_digest.__wrapped__())
+    assert len(digests) == 2

@@ -1,0 +1,76 @@
+import networkx as nx
+import numpy as np
+import pytest
+from scipy import stats
+
+import gpunet
+from gpunet.errors import ConvergenceError
+from gpunet.stats.ranks import rank_interval, ranks
+from tests.helpers import links, matrices, random_network
+
+
+def networkx_pagerank(matrix, self_links):
+    graph = nx.from_scipy_sparse_array(matrix, create_using=nx.DiGraph)
+    if not self_links:
+        graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+    return np.array(list(nx.pagerank(graph, tol=1e-15, max_iter=1000).values()))
+
+
+@pytest.mark.parametrize("self_links", [False, True])
+@pytest.mark.parametrize("undirected", [False, True])
+def test_pagerank_is_networkxs(self_links, undirected):
+    data = random_network(undirected=undirected)
+    result = gpunet.analyze(data, engine="none", n_resamples=20, self_links=self_links, rng=1)
+    assert np.abs(result.nodes["pagerank"] - networkx_pagerank(data.to_scipy(), self_links)).sum() < 1e-11
+    for pagerank, matrix in zip(result.pageranks, matrices(data, "auto", 20), strict=True):
+        assert np.abs(pagerank - networkx_pagerank(matrix, self_links)).sum() < 1e-6
+
+
+def test_not_converging_is_an_error(monkeypatch):
+    monkeypatch.setattr("gpunet.flow.MOST_STEPS", 5)
+    with pytest.raises(ConvergenceError, match="did not converge"):
+        gpunet.analyze(random_network(), engine="none", n_resamples=2)
+
+
+def test_rank_is_one_more_than_the_nodes_above():
+    values = np.random.default_rng(0).integers(1, 8, (20, 30)) / 100
+    assert np.array_equal(ranks(values), stats.rankdata(-values, "min", axis=1))
+
+
+def test_nodes_in_like_places_tie():
+    ring = links(
+        *((i, (i + step) % 40, weight) for i in range(40) for step, weight in ((1, 3), (7, 11), (12, 1)))
+    )
+    assert (gpunet.analyze(ring, engine="none", n_resamples=2).nodes["rank"] == 1).all()
+
+
+def test_rank_intervals_are_order_statistics():
+    shuffled = np.random.default_rng(0).permutation(np.arange(1, 1002))[:, None]
+    assert rank_interval(shuffled, 0.95).ravel().tolist() == [1, 26, 976, 1001]
+
+
+def test_the_table_follows_from_the_resamples(corpus):
+    options = {"engine": "none", "n_resamples": 201, "rng": 1, "level": 0.9, "top_k": 5}
+    result = gpunet.analyze(corpus, **options)
+    nodes, resampled_ranks = result.nodes, stats.rankdata(-result.pageranks, "min", axis=1)
+    low, high = np.sort(result.pageranks, axis=0)[[10, 190]]
+    assert np.allclose(
+        [nodes["pagerank_low"], nodes["pagerank_high"]], nodes["pagerank"].to_numpy() ** 2 / [high, low]
+    )
+    by_percentile = gpunet.analyze(corpus, interval="percentile", **options).nodes
+    assert np.allclose([by_percentile["pagerank_low"], by_percentile["pagerank_high"]], [low, high])
+    expected = np.sort(resampled_ranks, axis=0)[[0, 10, 190, 200]].T
+    assert np.array_equal(nodes[["rank_best", "rank_low", "rank_high", "rank_worst"]], expected)
+    assert np.array_equal(nodes["top_k_probability"], (resampled_ranks <= 5).mean(axis=0))
+    assert result.partitions is None and result.modules.empty and "module" not in nodes
+
+
+def test_citing_events_are_articles_of_other_journals(corpus):
+    cites = corpus.citations.toarray() > 0
+    cites[np.arange(corpus.n_articles), corpus.article_journals] = False
+    nodes = gpunet.analyze(corpus, engine="none", n_resamples=2).nodes
+    assert np.array_equal(nodes["citing_events"], cites.sum(axis=0))
+    assert (
+        nodes["citing_events"][nodes["thinly_cited"]].max()
+        < nodes["citing_events"][~nodes["thinly_cited"]].min()
+    )
