@@ -162,7 +162,7 @@ def test_infomap_starts_from_the_batched_partition_of_the_same_resample(corpus, 
     ids=str,
 )
 def test_an_infomap_option_that_changes_the_objective_takes_effect(options, infomap_tasks):
-    data = random_network(45, 0.08)
+    data = gpunet.generate_corpus(60, 700, 4)
     result = gpunet.analyze(data, n_resamples=10, rng=1, infomap_options=options, workers=1)
     assert result.run["settings"]["start"] == "singletons"
     assert all(task.start is None for task in infomap_tasks if not task.options.get("no_infomap"))

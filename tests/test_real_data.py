@@ -77,7 +77,8 @@ def test_resamples_of_the_references_are_sparser(references):
     assert summary["links_surviving"] == pytest.approx(0.70, abs=0.01)
     assert summary["top_pagerank_change"] == pytest.approx(-0.07, abs=0.02)
     assert summary["modules"] == pytest.approx(63, abs=8)
-    assert summary["modules_in_resamples"] == pytest.approx(93, abs=5)
+    # Infomap alone finds some 93; moving the nodes of zero flow then empties about ten.
+    assert summary["modules_in_resamples"] == pytest.approx(83, abs=5)
 
 
 def test_cores_weigh_at_least_as_much_as_sigclus_in_every_module():

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gpunet.kernels.random import Key, random_below, random_bits
 from gpunet.kernels.search.graph import Graph, sum_totals
 from gpunet.kernels.search.map_equation import (
     FLOW_UNIT,
@@ -37,6 +38,7 @@ LEAST_GAIN_PER_FLOW = 1e-7
 # under this fraction of its flow to an average neighbouring module, or of its flow to its own.
 FRACTION_OF_AVERAGE = 4
 FRACTION_OF_OWN = 64
+RANDOM_TRIES = 2
 
 
 class Modules(NamedTuple):
@@ -115,7 +117,18 @@ def is_within_reach(board: Board, node: int, module: int) -> bool:
 
 
 @kernel
-def best_move(board: Board, node: int, n_linked: int, entering: float) -> Move:
+def unlinked_try(board: Board, node: int, attempt: int, key: Key) -> int:
+    """First the vacant module, and then random nodes' modules. The node's own stands for none."""
+    if attempt > 0:
+        return i64(board.modules.of_node[random_below(board.graph.n_nodes, random_bits(key, node), attempt)])
+    vacant = board.graph.n_nodes + node
+    if board.confined or read_totals(board.modules.totals, vacant).size > 0:
+        return i64(board.modules.of_node[node])
+    return vacant
+
+
+@kernel
+def best_move(board: Board, node: int, n_linked: int, entering: float, key: Key) -> Move:
     """The move that shortens the codelength most; among equals, to the lowest module."""
     modules = board.modules
     own = i64(modules.of_node[node])
@@ -126,17 +139,18 @@ def best_move(board: Board, node: int, n_linked: int, entering: float) -> Move:
     entering_once_left = entering + enter_change(board, source, left)
     least_flow = max(moving.boundary // (n_linked * FRACTION_OF_AVERAGE), with_own // FRACTION_OF_OWN)
 
-    # A node also tries a new module if it is only loosely bound to its own, or if teleports count.
-    vacant = board.graph.n_nodes + node
-    loose = left.size > 0 and (2 * with_own < moving.boundary or board.teleportation.flow > 0.0)
-    n_tries = n_linked + i64(loose and read_totals(modules.totals, vacant).size == 0)
+    # Besides the modules that it has links with, a node tries a vacant one if its own holds it only loosely.
+    # Recorded teleports tie it to all modules, so it then tries those of a few random nodes too.
+    n_tries = n_linked + i64(2 * with_own < moving.boundary)
+    if board.teleportation.flow > 0.0:
+        n_tries = n_linked + 1 + RANDOM_TRIES
 
     best = NOBODY
     best_gain = LEAST_GAIN + LEAST_GAIN_PER_FLOW * FLOW_UNIT * f64(moving.boundary)
     leaving_is_priced = False
     on_leaving = 0.0
     for entry in shared_range(0, n_tries):
-        module = i64(board.tally.labels[entry]) if entry < n_linked else vacant
+        module = i64(board.tally.labels[entry]) if entry < n_linked else unlinked_try(board, node, entry - n_linked, key)
         between = board.tally.amounts[module]
         if module == own or (entry < n_linked and between < least_flow):
             continue

@@ -61,7 +61,7 @@ def move_nodes(board: Board, all_alone: bool, unrest: Array, key: Key) -> None:
             if not is_due(board, node, unrest, all_alone and sweep == 0):
                 continue
             n_linked = tally_modules(board, node)
-            move = best_move(board, node, n_linked, entering)
+            move = best_move(board, node, n_linked, entering, order)
             if move.module != NOBODY:
                 entering += make_move(board, node, move.module)
                 gain += move.gain
