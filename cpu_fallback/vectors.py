@@ -5,6 +5,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 from gpunet.kernels import tiles
@@ -68,9 +69,34 @@ def _everywhere(_: Any, value: Any) -> Any:
 @intrinsic
 def _if_positive(_: Any, test: Any, then: Any, otherwise: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return builder.select(builder.fcmp_ordered(">", values[0], ir.Constant(_VECTOR, None)), *values[1:])
+        return builder.select(_is_positive(builder, values[0]), *values[1:])
 
     return _LANES(_LANES, _LANES, _LANES), generate
+
+
+@intrinsic
+def _greatest_of(_: Any, lanes: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        signature = ir.FunctionType(ir.DoubleType(), [_VECTOR])
+        reduce = cgutils.get_or_insert_function(
+            builder.module, signature, f"llvm.vector.reduce.fmax.v{_VECTOR.count}f64"
+        )
+        return builder.call(reduce, values, fastmath=("nnan",))
+
+    return types.float64(_LANES), generate
+
+
+@intrinsic
+def _positive_mask(_: Any, lanes: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        bits = builder.bitcast(_is_positive(builder, values[0]), ir.IntType(_VECTOR.count))
+        return builder.zext(bits, ir.IntType(64))
+
+    return types.int64(_LANES), generate
+
+
+def _is_positive(builder: Any, vector: Any) -> Any:
+    return builder.fcmp_ordered(">", vector, ir.Constant(_VECTOR, None))
 
 
 def _define_operator(python_operator: Any, instruction: str) -> None:
@@ -99,4 +125,6 @@ PRIMITIVES = {
     tiles.store: _store,
     tiles.everywhere: _everywhere,
     tiles.if_positive: _if_positive,
+    tiles.greatest_of: _greatest_of,
+    tiles.positive_mask: _positive_mask,
 }

@@ -14,6 +14,13 @@ class Account:
     notes: list[str] = field(default_factory=list)
     seconds: float = 0.0
 
+    def add(self, other: "Account") -> None:
+        self.files += other.files
+        self.read += other.read
+        self.dropped += other.dropped
+        self.notes += other.notes
+        self.seconds += other.seconds
+
     def lines(self) -> list[str]:
         return [
             *(f"Read {count:,} {what}." for what, count in self.read.items()),

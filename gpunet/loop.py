@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from types import TracebackType
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from gpunet.backend import Backend
 from gpunet.clustering.engines import BatchedEngine, Engine, InfomapEngine
+from gpunet.clustering.pairs_engine import PairsEngine
 from gpunet.clustering.pool import Pool
 from gpunet.errors import BackendError
 from gpunet.flow import WalkedLinks, Walks
@@ -33,6 +34,14 @@ _LINKS_WORTH_A_POOL = 10**6
 _LINKS_PER_INFOMAP_CALL = 500
 
 
+class Study(NamedTuple):
+    """What to resample, and what to measure."""
+
+    data: Network
+    recipe: Recipe
+    watched_links: np.ndarray | None = None  # The CSR positions of links whose weights are kept too.
+
+
 class Stopwatch:
     """Seconds by stage."""
 
@@ -50,14 +59,9 @@ class Loop:
     """Measures the observed network and its resamples. Use it in a with statement, which ends its workers."""
 
     def __init__(
-        self,
-        data: Network,
-        recipe: Recipe,
-        backend: Backend,
-        resources: Resources,
-        n_resamples: int,
-        stopwatch: Stopwatch,
+        self, study: Study, backend: Backend, resources: Resources, n_resamples: int, stopwatch: Stopwatch
     ) -> None:
+        data, recipe, self._watched_links = study
         self._stopwatch = stopwatch
         self._recipe = recipe
         self._backend = backend
@@ -70,6 +74,8 @@ class Loop:
             self._links = WalkedLinks(pattern, recipe.self_links)
             if recipe.engine == "batched":
                 self._engine = BatchedEngine(pattern, recipe)
+            elif recipe.engine == "pairs":
+                self._engine = PairsEngine(self._observed_walks.batch)
             elif recipe.engine == "infomap":
                 self._pool = Pool(_pool_size(pattern.n_links, n_resamples * recipe.trials, resources.workers))
                 self._engine = InfomapEngine(pattern, recipe, self._pool)
@@ -124,6 +130,8 @@ class Loop:
     def _start(self, walks: Walks, keys: np.ndarray, stopwatch: Stopwatch) -> Callable[[], Measures]:
         with stopwatch("pagerank"):
             measures = {"pageranks": walks.pagerank(), "n_links": walks.n_links()}
+        if self._watched_links is not None:
+            measures["watched_links"] = walks.batch.counts_of(self._watched_links)
         if self._engine is None:
             return lambda: measures
         with stopwatch("search"):
@@ -131,7 +139,7 @@ class Loop:
 
         def finish() -> Measures:
             with stopwatch("pool" if self._pool else "search"):
-                return measures | wait()._asdict()
+                return measures | wait()
 
         return finish
 

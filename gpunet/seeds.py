@@ -18,6 +18,10 @@ class Stream(IntEnum):
     DRAWS = 0
     SEARCHES = 1
     OBSERVED_SEARCHES = 2
+    PARTNERS = 3
+    MIXING = 4
+    PARTS = 5  # Schemes of a comparison, or periods.
+    LINK_SAMPLES = 6
 
 
 def resolve_seed(rng: Rng) -> int:
@@ -29,6 +33,15 @@ def resolve_seed(rng: Rng) -> int:
     if isinstance(rng, Integral) and rng >= 0:
         return int(rng)
     raise InputError(f"The seed must be a whole number from 0 up, or a NumPy Generator, not {rng!r}.")
+
+
+def generator(seed: int, stream: Stream, index: int = 0) -> np.random.Generator:
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(int(stream), index)))
+
+
+def derived_seed(seed: int, index: int) -> int:
+    """The seed of one part of a run, independent of the other parts'."""
+    return resolve_seed(generator(seed, Stream.PARTS, index))
 
 
 def random_keys(seed: int, stream: Stream, resamples: range, trials: int = 1) -> np.ndarray:

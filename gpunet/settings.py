@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
@@ -10,10 +10,11 @@ from typing import Any
 from gpunet.errors import InputError
 
 SCHEMES = ("auto", "article", "multinomial", "poisson", "minimal", "none")
-ENGINES = ("infomap", "batched", "none")
+ENGINES = ("infomap", "batched", "pairs", "none")
 STARTS = ("batched", "singletons")
 TELEPORTATIONS = ("unrecorded", "recorded")
 INTERVALS = ("reflected", "percentile")
+STRATEGIES = ("max", "psim", "random")
 BACKENDS = ("auto", "cuda", "cpu")
 
 
@@ -66,7 +67,10 @@ class Settings:
         require_share("confidence", self.confidence)
         _to_plain_numbers(self)
         if self.recipe.engine != "none":
-            resamples_needed(self.confidence, self.n_resamples)
+            check_confidence(self.confidence, self.n_resamples)
+
+    def with_recipe(self, **changes: Any) -> "Settings":
+        return replace(self, recipe=replace(self.recipe, **changes))
 
     def flat(self) -> dict[str, Any]:
         settings = asdict(self)
@@ -94,17 +98,19 @@ def as_written(share: float) -> Fraction:
     return Fraction(float(share)).limit_denominator(10**9)
 
 
-def resamples_needed(confidence: float, n_resamples: int) -> int:
-    """⌈c·B⌉, the number of resamples that something significant must hold in."""
+def partings_allowed(confidence: float, n_resamples: int) -> int:
+    """B - ⌈c·B⌉, the number of resamples that something significant may fail in."""
+    return n_resamples - math.ceil(as_written(confidence) * n_resamples)
+
+
+def check_confidence(confidence: float, n_resamples: int) -> None:
     require_share("confidence", confidence)
-    needed = math.ceil(as_written(confidence) * n_resamples)
-    if needed >= n_resamples:
+    if partings_allowed(confidence, n_resamples) < 1:
         least = math.ceil(1 / max(1 - as_written(confidence), Fraction(1, 10**9)))
         raise InputError(
             f"A confidence of {confidence} needs at least {least:,} resamples, and there are {n_resamples:,}. "
             "Raise n_resamples (-n) or lower the confidence."
         )
-    return needed
 
 
 def require_choice(name: str, value: Any, choices: Collection[str]) -> None:
@@ -112,9 +118,9 @@ def require_choice(name: str, value: Any, choices: Collection[str]) -> None:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
 
 
-def require_count(name: str, value: Any) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or value < 1:
-        raise InputError(f"{name} must be a whole number from 1 up, not {value!r}.")
+def require_count(name: str, value: Any, least: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
+        raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
 
 
 def require_share(name: str, value: Any, one_allowed: bool = False) -> None:
@@ -122,6 +128,11 @@ def require_share(name: str, value: Any, one_allowed: bool = False) -> None:
         raise InputError(
             f"{name} must be above 0 and {'at most' if one_allowed else 'below'} 1, not {value!r}."
         )
+
+
+def require_probability(name: str, value: Any) -> None:
+    if not (_is_number(value) and 0 <= value <= 1):
+        raise InputError(f"{name} must be from 0 to 1, not {value!r}.")
 
 
 def _to_plain_numbers(settings: Any) -> None:

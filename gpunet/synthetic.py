@@ -6,7 +6,11 @@ import numpy as np
 
 from gpunet.account import Account
 from gpunet.network import Corpus, Rows, from_rows
+from gpunet.settings import require_choice
 
+_ARTICLES_A_YEAR = 600
+# Between these attachments, resamples disagree on whether Optics is a module of its own.
+_TIPPING = (0.3, 0.18)
 _FIELDS = ("Physics", "Medicine", "Chemistry", "Ecology", "Economics", "Psychology", "Geology", "Linguistics")
 
 
@@ -76,3 +80,47 @@ def _pick(
     low = np.where(anywhere, 0, edges[fields])
     high = np.where(anywhere, cumulative[-1], edges[fields + 1])
     return order[np.searchsorted(cumulative[1:-1], random.uniform(low, high), side="right")]
+
+
+def generate_history(change: str = "split", rng: int = 0, attachment: float = 1.0) -> Corpus:
+    """A corpus of twelve years in which the journals called Optics, part of Physics, undergo a change.
+
+    Args:
+        change: "split" (they turn gradually away from Physics), "merge" (the reverse), "birth" or "end"
+            (as a field of their own, halfway through), or "none".
+        rng: A seed.
+        attachment: With no change, how readily Optics and Physics cite each other, where 1 is as readily
+            as they cite themselves.
+    """
+    require_choice("change", change, ("split", "merge", "birth", "end", "none"))
+    random = np.random.default_rng(rng)
+    field_names = sorted(["Optics", *_FIELDS[:5]])
+    optics, physics = field_names.index("Optics"), field_names.index("Physics")
+    field_of = np.repeat(np.arange(len(field_names)), 10)
+    size = random.lognormal(0, 0.3, len(field_of))
+    turning = np.interp(np.arange(12), [1, 4, 9, 11], [1, _TIPPING[0], _TIPPING[1], 0.1])
+    attachments = {"split": turning, "merge": turning[::-1], "none": np.full(12, attachment)}.get(
+        change, np.full(12, 0.03)
+    )
+    parts = []
+    for year, attached in enumerate(attachments):
+        is_absent = (change == "birth" and year < 6) or (change == "end" and year >= 6)
+        present = size * ~((field_of == optics) & is_absent)
+        affinity = np.where(np.eye(len(field_names)), 1, 0.03)
+        affinity[optics, physics] = affinity[physics, optics] = attached
+        chances = np.cumsum(affinity[field_of][:, field_of] * present, axis=1)
+        journals = random.choice(len(field_of), _ARTICLES_A_YEAR, p=present / present.sum())
+        articles = np.repeat(np.arange(_ARTICLES_A_YEAR), 1 + random.poisson(5, _ARTICLES_A_YEAR))
+        citing = journals[articles]
+        cited = (chances[citing] < random.random((len(citing), 1)) * chances[citing, -1:]).sum(axis=1)
+        counts = random.geometric(0.7, len(cited))
+        parts.append(
+            np.array(
+                [citing, cited, counts, articles + year * _ARTICLES_A_YEAR, np.full(len(cited), 2001 + year)]
+            )
+        )
+    sources, targets, weights, articles, years = np.hstack(parts).astype(np.int32)
+    articles = np.unique(sources.astype(np.int64) << 32 | articles, return_inverse=True)[1]
+    names = [f"{field_names[field]} {number % 10 + 1:02}" for number, field in enumerate(field_of)]
+    rows = Rows(sources, targets, weights.astype(float), articles, years.astype(np.float32))
+    return cast(Corpus, from_rows(names, rows, True, Account()))

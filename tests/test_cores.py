@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 import gpunet
-from gpunet.settings import resamples_needed
+from gpunet.settings import partings_allowed
 from gpunet.stats.packing import pack
 
 
@@ -116,10 +116,10 @@ def test_labels_of_any_kind_will_do():
     assert gpunet.significant_cores([7, 7, 7], [[-1, -1, 10**12]] * 10).core.tolist() == [True, True, False]
 
 
-def test_the_number_of_resamples_needed_is_exact():
+def test_the_number_of_partings_allowed_is_exact():
     assert [
-        resamples_needed(*case) for case in [(0.9, 10), (0.07, 100), (0.95, 20), (0.9, 1001), (2 / 3, 3)]
-    ] == [9, 7, 19, 901, 2]
+        partings_allowed(*case) for case in [(0.9, 10), (0.07, 100), (0.95, 20), (0.9, 1001), (2 / 3, 3)]
+    ] == [1, 93, 1, 100, 1]
 
 
 @pytest.mark.parametrize(

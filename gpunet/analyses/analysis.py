@@ -16,7 +16,7 @@ from gpunet.report.page import Figure
 class Analysis(Result):
     """Significant clusters and rank intervals. Rows and columns by node are in the order of `data.names`."""
 
-    TITLES: ClassVar[dict[str, str]] = {"modules": "Modules", "nodes": "Nodes"}
+    TITLES: ClassVar[dict[str, str]] = {"modules": "Modules", "nodes": "Nodes", "pairs": "Pairs"}
 
     @property
     def nodes(self) -> pd.DataFrame:
@@ -26,6 +26,11 @@ class Analysis(Result):
     def modules(self) -> pd.DataFrame:
         """Empty under the engine "none"."""
         return self.tables["modules"]
+
+    @property
+    def pairs(self) -> pd.DataFrame:
+        """The observed pairs, each with the share of resamples that choose it."""
+        return self._optional("pairs", 'engine="pairs"')
 
     @property
     def pageranks(self) -> np.ndarray:

@@ -8,6 +8,8 @@ from gpunet.analyses.analysis import Analysis
 from gpunet.analyses.job import Job, identity_of
 from gpunet.analyses.options import plan_from
 from gpunet.analyses.tabulate import link_table, tabulate
+from gpunet.loop import Study
+from gpunet.measures import Measured
 from gpunet.network import Network
 from gpunet.readers.read import as_data
 from gpunet.resampling.schemes import check_scheme
@@ -24,7 +26,7 @@ def analyze(
     confidence: float = 0.9,
     rng: Rng = None,
     backend: str = "auto",
-    exponent: float = 0.9,
+    exponent: float | str = 0.9,
     stratify: bool = False,
     weight_unit: float | None = None,
     self_links: bool = False,
@@ -48,11 +50,12 @@ def analyze(
         scheme: "article", "multinomial", "poisson", "minimal" or "none". "auto" is "article" for a corpus
             and "minimal" for a network.
         n_resamples: The number of bootstrap networks.
-        engine: "infomap", "batched" for the batched search alone, or "none" for ranks only.
+        engine: "infomap", "batched" for the batched search alone, "pairs" for communities of most
+            similar pairs, or "none" for ranks only.
         confidence: The share of resamples that must keep a core whole.
         rng: A seed or a NumPy Generator. With none, a seed is drawn and recorded.
         backend: "cuda", "cpu" or "auto".
-        exponent: Under "minimal", a link of weight w comes from w ** exponent articles.
+        exponent: Under "minimal", a link of weight w comes from w ** exponent articles. "fit" fits it to a corpus.
         stratify: Under "article", keep each journal's number of articles.
         weight_unit: The weight of one event, where weights are not counts.
         self_links: Keep self-links in PageRank and clustering.
@@ -75,14 +78,21 @@ def analyze(
     check_scheme(data, settings.recipe)
     job = Job(identity_of("analyze", data, settings.recipe), resources, destination)
     with job.running():
-        result = run_analysis(job, data, settings)
+        measured = job.measure(Study(data, settings.recipe), settings.n_resamples)
+        result = summarise(job, data, measured, settings)
         result.tables["links"] = link_table(data)
         result.publish(job.folder)
     return result
 
 
-def run_analysis(job: Job, data: Network, settings: Settings, part: str = "") -> Analysis:
-    measured = job.measure(data, settings.recipe, settings.n_resamples, part)
+def summarise(job: Job, data: Network, measured: Measured, settings: Settings) -> Analysis:
     with job.stopwatch("statistics"):
         tables, summary = tabulate(data, measured, settings)
-    return Analysis(job.record(data, settings.flat(), summary), tables, measured)
+    run = job.record(data, settings.flat(), summary)
+    # As part of a larger result, it is still an analysis that can be saved by itself.
+    own = {
+        "command": "analyze",
+        "seed": settings.recipe.seed,
+        "identity": identity_of("analyze", data, settings.recipe),
+    }
+    return Analysis(run | own, tables, measured)

@@ -10,8 +10,8 @@ from typing import Any
 
 import gpunet
 from gpunet.backend import Backend, choose_backend
-from gpunet.loop import Loop, Stopwatch
-from gpunet.measures import Measured
+from gpunet.loop import Loop, Stopwatch, Study
+from gpunet.measures import Measured, Measures
 from gpunet.network import Corpus, Network
 from gpunet.progress import progress_bar
 from gpunet.seeds import Rng, resolve_seed
@@ -56,10 +56,14 @@ class Job:
                 )
             yield
 
-    def measure(self, data: Network, recipe: Recipe, n_resamples: int, part: str = "") -> Measured:
+    def measure(
+        self, study: Study, n_resamples: int, part: str = "", observed: Measures | None = None
+    ) -> Measured:
         """The observed network and its resamples: those that the folder holds, and the rest anew."""
         checkpoint = Checkpoint(self.folder.data / part if self.folder else None)
-        observed, resampled = checkpoint.observed(), checkpoint.resamples(n_resamples)
+        if observed:
+            checkpoint.save_observed(observed)
+        observed, resampled = observed or checkpoint.observed(), checkpoint.resamples(n_resamples)
         missing = resampled.missing()
         n_stored = n_resamples - sum(map(len, missing))
         self._resumed += n_stored
@@ -67,7 +71,7 @@ class Job:
             return Measured(observed, resampled.measures)
         with (
             progress_bar(f"Resampling {part}".strip(), n_resamples, n_stored, self.progress) as advance,
-            Loop(data, recipe, self.backend, self.resources, n_resamples - n_stored, self.stopwatch) as loop,
+            Loop(study, self.backend, self.resources, n_resamples - n_stored, self.stopwatch) as loop,
         ):
             if not observed:
                 observed = loop.observed()

@@ -5,6 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from gpunet.analyses.analysis import Analysis
+from gpunet.analyses.comparison import Comparison
+from gpunet.analyses.history import Timeline
+from gpunet.analyses.pair_communities import PairCommunities
 from gpunet.analyses.result import Result
 from gpunet.errors import InputError
 from gpunet.measures import Measured
@@ -12,7 +15,12 @@ from gpunet.store.archive import read_archive
 from gpunet.store.checkpoint import Checkpoint
 from gpunet.store.folder import data_folder, read_manifest
 
-_KINDS: dict[str, type[Result]] = {"analyze": Analysis}
+_KINDS: dict[str, type[Result]] = {
+    "analyze": Analysis,
+    "compare": Comparison,
+    "timeline": Timeline,
+    "pairs": PairCommunities,
+}
 
 
 def load(path: str | os.PathLike[str]) -> Any:

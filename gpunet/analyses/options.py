@@ -1,14 +1,16 @@
 """The keyword options that the resampling analyses share."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any, NamedTuple, TypedDict
 
 from gpunet.analyses.job import Destination
 from gpunet.clustering.infomap_options import changes_objective, check_options
+from gpunet.errors import InputError
 from gpunet.network import Network
 from gpunet.resampling.schemes import resolve_scheme
+from gpunet.resampling.theory import fit_exponent
 from gpunet.seeds import Rng
 from gpunet.settings import Recipe, Resources, Settings
 
@@ -21,7 +23,7 @@ class Options(TypedDict, total=False):
     confidence: float
     rng: Rng
     backend: str
-    exponent: float
+    exponent: float | str
     stratify: bool
     weight_unit: float | None
     self_links: bool
@@ -53,9 +55,28 @@ def plan_from(options: Mapping[str, Any], data: Network) -> Plan:
     def pick(kind: Any) -> dict[str, Any]:
         return {f.name: options[f.name] for f in fields(kind) if options.get(f.name) is not None}
 
+    if options.get("exponent") == "fit":
+        options = {**options, "exponent": fit_exponent(data)}
     destination = Destination(**pick(Destination))
     recipe = Recipe(seed=destination.seed(options.get("rng")), **pick(Recipe))
     check_options(recipe.infomap_options)
     start = "singletons" if changes_objective(recipe.infomap_options) else recipe.start
     recipe = replace(recipe, scheme=resolve_scheme(recipe.scheme, data), start=start)
     return Plan(Settings(recipe=recipe, **pick(Settings)), Resources(**pick(Resources)), destination)
+
+
+def settings_by_scheme(
+    settings: Settings, schemes: str | Sequence[str], data: Network
+) -> dict[str, Settings]:
+    """For several schemes, given in a list or with commas between them."""
+    given = schemes.split(",") if isinstance(schemes, str) else schemes
+    names = [resolve_scheme(name.strip(), data) for name in given]
+    if not names:
+        raise InputError("Name at least one scheme.")
+    only_article = "article" in names  # Without it, stratify is left on for the check to refuse.
+    return {
+        name: settings.with_recipe(
+            scheme=name, stratify=settings.recipe.stratify and (name == "article" or not only_article)
+        )
+        for name in names
+    }

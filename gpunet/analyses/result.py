@@ -68,6 +68,11 @@ class Result(ABC):
     def _export_more(self, folder: Path) -> None:  # noqa: B027
         """Write the files for other programs."""
 
+    def _optional(self, table: str, needs: str) -> pd.DataFrame:
+        if table not in self.tables:
+            raise AttributeError(f"This result has no {table} table, which needs {needs}.")
+        return self.tables[table]
+
     def _page(self) -> Page:
         tables = {title: self.tables[name] for name, title in self.TITLES.items() if name in self.tables}
         return Page(

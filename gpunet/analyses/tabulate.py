@@ -68,7 +68,10 @@ def tabulate(
         "thinly_cited": events < FEW_EVENTS,
         "isolated": _isolated(data),
     }
-    return {"nodes": pd.DataFrame(columns), "modules": modules}, summary
+    tables = {"nodes": pd.DataFrame(columns), "modules": modules}
+    if "pair_nodes" in observed:
+        tables["pairs"] = _pair_shares(data, measured)
+    return tables, summary
 
 
 def numbered_by_weight(labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -100,6 +103,24 @@ def link_table(data: Network) -> pd.DataFrame:
     """Links by the positions of their nodes."""
     links = (data.matrix if data.directed else sp.triu(data.matrix)).tocoo()
     return pd.DataFrame({"source": links.row, "target": links.col, "weight": links.data})
+
+
+def named_pairs(
+    data: Network, nodes: np.ndarray, partners: np.ndarray, similarities: np.ndarray
+) -> pd.DataFrame:
+    names = pd.Index(data.names)
+    return pd.DataFrame({"name": names[nodes], "partner": names[partners], "similarity": similarities})
+
+
+def _pair_shares(data: Network, measured: Measured) -> pd.DataFrame:
+    observed, chosen = measured.observed, measured.resampled["pairs_chosen"]
+    table = named_pairs(
+        data, observed["pair_nodes"][0], observed["pair_nodes"][1], observed["pair_similarities"]
+    )
+    times = sum(np.unpackbits(bits, count=len(table), bitorder="little").astype(np.int32) for bits in chosen)
+    return table.assign(share=times / len(chosen)).sort_values(
+        "similarity", ascending=False, kind="stable", ignore_index=True
+    )
 
 
 def _isolated(data: Network) -> np.ndarray:

@@ -7,7 +7,19 @@ from typing import Annotated, Any
 import typer
 
 import gpunet
-from gpunet.cli.options import ANALYSING, MACHINE, READING, RUNNING, SCHEME, Inputs, take, with_options
+from gpunet.cli.options import (
+    ANALYSING,
+    MACHINE,
+    PAIRING,
+    PERIODS,
+    READING,
+    RUNNING,
+    SCHEME,
+    SOME_SCHEMES,
+    Inputs,
+    take,
+    with_options,
+)
 from gpunet.cli.terminal import say, summarise
 from gpunet.errors import GpunetError
 
@@ -42,6 +54,31 @@ def analyze(inputs: Inputs, **options: Any) -> None:
 
 
 @app.command()
+@with_options(SOME_SCHEMES, ANALYSING, READING, RUNNING)
+def compare(inputs: Inputs, **options: Any) -> None:
+    """Run every resampling scheme, and say what the choice changes."""
+    summarise(gpunet.compare(_read(inputs, options), **options), options["output"])
+
+
+@app.command()
+@with_options(PERIODS, ANALYSING, READING, RUNNING)
+def timeline(inputs: Inputs, **options: Any) -> None:
+    """Find significant change over time, in data with years or in one file for each period."""
+    from gpunet.analyses.timeline import read_for_timeline
+
+    result = gpunet.timeline(read_for_timeline(inputs, **take(options, READING)), **options)
+    say(*result.run["input"]["account"], style="dim")
+    summarise(result, options["output"])
+
+
+@app.command()
+@with_options(PAIRING, READING, RUNNING)
+def pairs(inputs: Inputs, **options: Any) -> None:
+    """Find communities of nodes that cite alike."""
+    summarise(gpunet.pairs(_read(inputs, options), **options), options["output"])
+
+
+@app.command()
 @with_options(MACHINE)
 def demo(
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the results.")] = Path(
@@ -54,10 +91,16 @@ def demo(
     ] = False,
     **machine: Any,
 ) -> None:
-    """Generate a corpus and analyse it."""
-    from gpunet.cli.demo import run_demo
-
-    run_demo(output, seed, n_resamples=n_resamples, overwrite=overwrite, **machine)
+    """Generate a corpus in which a field splits off, and analyse it."""
+    corpus = gpunet.generate_history("split", rng=seed)
+    options = {"n_resamples": n_resamples, "rng": seed, "overwrite": overwrite, **machine}
+    say(
+        "Twelve generated years, in which Optics turns away from Physics. First, all of them pooled:",
+        style="bold",
+    )
+    summarise(gpunet.analyze(corpus, output=output, **options), output)
+    say("", "And year by year:", style="bold")
+    summarise(gpunet.timeline(corpus, output=output / "timeline", **options), output / "timeline")
 
 
 @app.command()

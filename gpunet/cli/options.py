@@ -3,6 +3,7 @@
 import functools
 import inspect
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from gpunet.errors import InputError
-from gpunet.settings import BACKENDS, ENGINES, INTERVALS, SCHEMES, STARTS, TELEPORTATIONS
+from gpunet.settings import BACKENDS, ENGINES, INTERVALS, SCHEMES, STARTS, STRATEGIES, TELEPORTATIONS
 
 Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files to read.", show_default=False)]
 Group = list[inspect.Parameter]
@@ -48,7 +49,7 @@ READING = [
 SCHEME = [_resampling("scheme", str, "auto", "How to resample.", choices=SCHEMES)]
 ANALYSING = [
     _resampling("n_resamples", int, 1000, "The number of bootstrap networks.", "--n-resamples", "-n"),
-    _resampling("exponent", float, 0.9, "Under minimal, a weight w comes from w^exponent articles."),
+    _resampling("exponent", str, "0.9", "Under minimal, a weight w comes from w^exponent articles; or fit."),
     _resampling("stratify", bool, False, "Under article, keep each journal's number of articles."),
     _resampling("weight_unit", float, None, "The weight of one event, where weights are not counts."),
     _resampling("self_links", bool, False, "Keep self-links in PageRank and clustering."),
@@ -62,6 +63,27 @@ ANALYSING = [
     _ranks("interval", str, "reflected", "The kind of PageRank interval.", choices=INTERVALS),
     _ranks("top_k", int, 10, "Report each node's probability of ranking this high."),
     _running("batch_size", int, None, "Resamples drawn at once. By default, sized from free memory."),
+]
+SOME_SCHEMES = [_resampling("scheme", str, None, "Only these schemes, with commas between them.")]
+_time, _pairs = _group("Time"), _group("Pairs")
+PERIODS = [
+    _time("window", int, 1, "The years in a period."),
+    _time("citation_window", int, None, "Keep only references that are at most this many years old."),
+    _time("least_pagerank", float, 0.01, "The PageRank that a group needs for its changes to be events."),
+    _resampling(
+        "scheme", str, "auto", "How to resample; several, with commas, get a row each.", choices=SCHEMES
+    ),
+]
+PAIRING = [
+    _pairs("strategy", str, "max", "How a node picks its partner.", choices=STRATEGIES),
+    _pairs("top", int, None, "Under psim, pick among this many most similar nodes."),
+    _pairs("drop", float, 0.0, "Under max, first hide this share of the similarities."),
+    _pairs("mix", float, 1.0, "The chance that a node uses the random strategy, and not max."),
+    _pairs("levels", int, 1, "Merge communities into nodes and repeat, up to this many levels."),
+    _pairs("neighbours", int, None, "Also list this many most similar nodes for each."),
+    _pairs("sweep", bool, False, "Also measure how randomness changes the communities."),
+    _pairs("repeats", int, 100, "Repeats for each point of the sweep."),
+    _running("block_size", int, None, "Nodes whose similarities are held at once."),
 ]
 MACHINE = [
     _running("backend", str, "auto", "Where to compute.", choices=BACKENDS),
@@ -86,6 +108,8 @@ def with_options(*groups: Group) -> Callable[[Callable[..., None]], Callable[...
         def run(**values: Any) -> None:
             if values.get("infomap_options"):
                 values["infomap_options"] = dict(map(_name_and_value, values["infomap_options"]))
+            if "exponent" in values:
+                values["exponent"] = _parsed(values["exponent"])
             command(**values)
 
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -106,8 +130,12 @@ def _name_and_value(setting: str) -> tuple[str, Any]:
         raise InputError(
             f"An Infomap option is written NAME=VALUE, such as markov_time=0.8, not {setting!r}."
         )
-    name = name.strip().lstrip("-").replace("-", "_")
+    return name.strip().lstrip("-").replace("-", "_"), _parsed(value)
+
+
+def _parsed(text: str) -> Any:
+    """A number, a truth value, or else the text itself."""
     try:
-        return name, json.loads(value.lower())
+        return json.loads(re.sub(r"^\.", "0.", text.lower()))
     except ValueError:
-        return name, value
+        return text

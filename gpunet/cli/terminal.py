@@ -39,7 +39,7 @@ def summarise(result: Any, output: Path) -> None:
 def advice_on_engine(run: dict[str, Any]) -> str:
     seconds, settings = run["seconds"], run["settings"]
     pool, total = seconds.get("pool", 0), sum(seconds.values())
-    if pool < max(_LONG_POOL_SECONDS, total / 2) or settings["infomap_options"]:
+    if pool < max(_LONG_POOL_SECONDS, total / 2) or settings.get("infomap_options"):
         return ""
     return (
         f"The run waited {pool:,.0f} s of {total:,.0f} s for Infomap; --engine batched would skip that and find "

@@ -13,6 +13,7 @@ from gpunet.clustering.infomap_worker import Outcome, Task, run_infomap
 from gpunet.clustering.pool import Pool
 from gpunet.flow import Walks
 from gpunet.kernels.search.resample import Flow
+from gpunet.measures import Measures
 from gpunet.resampling.batch import Pattern
 from gpunet.settings import Recipe
 
@@ -32,7 +33,7 @@ class Partitions(NamedTuple):
 class Engine(Protocol):
     bytes_per_resample: int
 
-    def start(self, walks: Walks, keys: np.ndarray) -> Callable[[], Partitions]:
+    def start(self, walks: Walks, keys: np.ndarray) -> Callable[[], Measures]:
         """Begin on a batch, with trials × resamples random keys. The function returned waits for the result."""
 
 
@@ -43,9 +44,9 @@ class BatchedEngine:
         self._map_equation = MapEquation(pattern)
         self.bytes_per_resample = 4 * (pattern.n_links + recipe.trials * pattern.n_nodes)
 
-    def start(self, walks: Walks, keys: np.ndarray) -> Callable[[], Partitions]:
+    def start(self, walks: Walks, keys: np.ndarray) -> Callable[[], Measures]:
         found = self._search(walks.flow(self._recipe.teleportation), keys)
-        return lambda: found
+        return found._asdict
 
     def _search(self, flow: Flow, keys: np.ndarray) -> Partitions:
         return self._finish(flow, self._map_equation.search(flow, keys.ravel())).best_of(len(keys))
@@ -77,7 +78,7 @@ class InfomapEngine(BatchedEngine):
         links = np.array([pattern.sources[given], pattern.targets[given], np.flatnonzero(given)], np.int32)
         self._links = pool.share(links=links, n_nodes=pattern.n_nodes)
 
-    def start(self, walks: Walks, keys: np.ndarray) -> Callable[[], Partitions]:
+    def start(self, walks: Walks, keys: np.ndarray) -> Callable[[], Measures]:
         flow = walks.flow(self._recipe.teleportation)
         names = ("counts", "node", "per_count") if self._precomputed else ("counts",)
         shared = self._pool.share(**{name: self._backend.to_host(getattr(flow, name)) for name in names})
@@ -91,7 +92,7 @@ class InfomapEngine(BatchedEngine):
         ]
         wait = self._pool.start(run_infomap, tasks)
 
-        def finish() -> Partitions:
+        def finish() -> Measures:
             outcomes = wait()
             partitions = to_device(self._backend, np.array([outcome.partition for outcome in outcomes]))
             if self._own_objective:
@@ -99,7 +100,7 @@ class InfomapEngine(BatchedEngine):
             else:
                 found = self._finish(flow, partitions)
             shutil.rmtree(shared)
-            return found.best_of(len(keys))
+            return found.best_of(len(keys))._asdict()
 
         return finish
 

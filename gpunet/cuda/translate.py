@@ -101,6 +101,8 @@ _BINDER = Binder(
         tiles.store: _expression("{0}[(long long)({1}) * WARP + threadIdx.x] = {2}", _cuda_types.void),
         tiles.everywhere: _expression("({0})", _FLOAT),
         tiles.if_positive: _expression("({0} > 0 ? {1} : {2})", _FLOAT),
+        tiles.greatest_of: _expression("team_reduce<double>({0}, Greatest())", _FLOAT),
+        tiles.positive_mask: _expression("((long long)__ballot_sync(0xffffffffu, {0} > 0))", _INT),
         **{getattr(np, name): getattr(cupy, name) for name in ("fabs", "floor", "sqrt")},
     },
     wrap_kernel=lambda function: jit.rawkernel(mode="numpy", device=True)(function),

@@ -43,6 +43,16 @@ def if_positive(test: Lanes, then: Lanes, otherwise: Lanes) -> Lanes:
     return np.where(test > 0, then, otherwise)
 
 
+def greatest_of(values: Lanes) -> float:
+    """The greatest in any resample. Also a barrier: the team must be as wide as a tile."""
+    return values.max()
+
+
+def positive_mask(values: Lanes) -> int:
+    """A bit for each resample, set where its value is positive. The team must be as wide as a tile."""
+    return int((values > 0) @ (1 << np.arange(HOST_TILE_WIDTH)))
+
+
 @kernel
 def own_tile(tiles: Array, task: int, n_chunks: int) -> Array:
     """The tile of a task, where each tile is cut into `n_chunks` tasks."""

@@ -32,7 +32,7 @@ def methods(run: Run) -> str:
 def _on_modules(run: Run, nodes: pd.DataFrame, modules: pd.DataFrame) -> list[str]:
     real = modules[~modules["trivial"]]
     n_modules = run["summary"]["modules"]
-    besides = f", besides {counted(len(modules) - n_modules, 'isolated node')}" * (len(modules) > n_modules)
+    besides = f", besides {counted(len(modules) - n_modules, 'node')} alone" * (len(modules) > n_modules)
     found = [
         f"It has {counted(n_modules, 'module')}{besides}. At {percent(run['settings']['confidence'])} confidence, "
         f"{len(real):,} of them have a core of several nodes, and {real['distinct'].sum():,} of those are distinct "

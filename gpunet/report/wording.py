@@ -27,7 +27,7 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def data_sentence(run: Run, pooled: bool = True) -> str:
+def data_sentence(run: Run) -> str:
     data = run["input"]
     kind = "link" if data["directed"] else "undirected link"
     sentence = f"The data has {counted(data['nodes'], 'node')} and {counted(data['links'], kind)}"
@@ -35,11 +35,7 @@ def data_sentence(run: Run, pooled: bool = True) -> str:
     if data["articles"]:
         sentence += f", from {counted(data['articles'], 'article')}"
     if data["years"] and data["years"][0] < data["years"][1]:
-        sentence += (
-            ", with the years {}–{} pooled".format(*data["years"])
-            if pooled
-            else ", in {}–{}".format(*data["years"])
-        )
+        sentence += ", with the years {}–{} pooled".format(*data["years"])
     return sentence + "."
 
 
@@ -67,24 +63,32 @@ def clustering_methods(run: Run) -> str:
     settings = run["settings"]
     if settings["engine"] == "none":
         return ""
+    return (
+        f"{_partitioning(run)} A module's significant core is its subset of greatest PageRank that lies in one "
+        f"module in at least {percent(settings['confidence'])} of the resamples, and a module is distinct if its "
+        "core is apart from each other core at least as often."
+    )
+
+
+def _partitioning(run: Run) -> str:
+    settings = run["settings"]
+    if settings["engine"] == "pairs":
+        return "In each network, every node was joined to those whose outgoing weights had the greatest cosine with its own."
     search = "gpunet's batched search"
     if settings["engine"] == "infomap":
         start = (
             f"the partition that {search} found for it" if settings["start"] == "batched" else "singletons"
         )
         search = f"Infomap {run['versions']['infomap']}, starting on each network from {start}"
-        if options := settings["infomap_options"]:
-            search += f", with {listed([f'{name} = {value}' for name, value in options.items()])}"
     is_directed = run["input"]["directed"] or settings["teleportation"] == "recorded"
-    flow = f"{settings['teleportation']} teleportation" if is_directed else "undirected flow"
-    partitions = (
-        f"Networks were partitioned under the two-level map equation with {flow}, by {search}: the best of 20 "
-        f"searches for the observed network, and of {settings['trials']} for each resample."
-    )
+    model = f"{settings['teleportation']} teleportation" if is_directed else "undirected flow"
+    if options := settings["infomap_options"]:
+        model += (
+            f", as changed by the options {listed([f'{name} = {value}' for name, value in options.items()])}"
+        )
     return (
-        f"{partitions} A module's significant core is its subset of greatest PageRank that lies in one module in "
-        f"at least {percent(settings['confidence'])} of the resamples, and a module is distinct if its core is "
-        "apart from each other core at least as often."
+        f"Networks were partitioned under the two-level map equation with {model}, by {search}: the best of 20 "
+        f"searches for the observed network, and of {settings['trials']} for each resample."
     )
 
 

@@ -93,10 +93,17 @@ class NetworkBatch:
         matrix.eliminate_zeros()
         return matrix
 
+    def counts_of(self, links: np.ndarray) -> np.ndarray:
+        """Some columns of `counts`, on the host."""
+        backend = self.pattern.backend
+        return backend.to_host(
+            self.by_resample(self.tiles[:, to_device(backend, self.pattern.tile_order[links])])
+        )
+
     def by_resample(self, tiles: Any) -> Any:
-        """Tiles of a value for each node, as resamples × nodes."""
+        """Tiles as resamples × items."""
         rows = self.pattern.backend.xp.ascontiguousarray(tiles.transpose(0, 2, 1))
-        return rows.reshape(-1, tiles.shape[1])[: len(self)]
+        return rows.reshape(len(tiles) * tiles.shape[2], tiles.shape[1])[: len(self)]
 
     def __repr__(self) -> str:
         return f"<NetworkBatch {self.shape} on {self.pattern.backend.name}>"

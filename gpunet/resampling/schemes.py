@@ -40,7 +40,7 @@ class Resampler:
     """
 
     def __init__(self, data: Network, recipe: Recipe, backend: Backend) -> None:
-        self.pattern = Pattern(_in_events(data, recipe), backend)
+        self.pattern = Pattern(in_events(data, recipe), backend)
         self._sampler = _make_sampler(self.pattern, recipe)
         self._seed = recipe.seed
         self.bytes_per_resample = self._sampler.bytes_per_resample
@@ -79,7 +79,7 @@ def check_scheme(data: Network, recipe: Recipe) -> None:
         raise InputError(f"stratify applies to the article scheme only, and the scheme here is {name}.")
     if name == "none":
         return
-    data = _in_events(data, recipe)
+    data = in_events(data, recipe)
     _require_at_most(data, data.matrix, LARGEST_WEIGHT, "a link")
     if name in ("poisson", "minimal"):
         if recipe.weight_unit is None:
@@ -99,7 +99,7 @@ def check_scheme(data: Network, recipe: Recipe) -> None:
         )
 
 
-def _in_events(data: Network, recipe: Recipe) -> Network:
+def in_events(data: Network, recipe: Recipe) -> Network:
     return data if recipe.weight_unit is None else data.in_units_of(recipe.weight_unit)
 
 

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 
 from gpunet.errors import InputError
-from gpunet.settings import resamples_needed
+from gpunet.settings import check_confidence, partings_allowed
 from gpunet.stats.cores import CoreSearch, groups_of
 
 SPLIT = -1
@@ -42,7 +42,8 @@ def significant_cores(
     modules, module_of = np.unique(np.asarray(observed), return_inverse=True)
     labels, weights = _checked(module_of, partitions, weights)
     n_nodes, n_resamples = labels.shape
-    allowed = n_resamples - resamples_needed(confidence, n_resamples)
+    check_confidence(confidence, n_resamples)
+    allowed = partings_allowed(confidence, n_resamples)
     core, secondary, support = np.ones(n_nodes, bool), np.zeros(n_nodes, np.int32), np.ones(n_nodes)
     proven = np.ones(len(modules), bool)
     homes = labels[np.unique(module_of, return_index=True)[1]]  # Right as it is for a module of one node.

@@ -39,6 +39,11 @@ template <class T> T __shfl_xor_sync(unsigned, T value, int distance) {
   __syncthreads();
   return value;
 }
+static unsigned __ballot_sync(unsigned, bool vote) {
+  unsigned bits = (unsigned)vote << threadIdx.x;
+  for (int distance = 1; distance < 32; distance *= 2) bits |= __shfl_xor_sync(0, bits, distance);
+  return bits;
+}
 template <class T> T atomicAdd(T* place, T amount) { T before = *place; *place += amount; return before; }
 static long long __double_as_longlong(double x) { long long bits; memcpy(&bits, &x, 8); return bits; }
 static double __longlong_as_double(long long bits) { double x; memcpy(&x, &bits, 8); return x; }

@@ -59,6 +59,10 @@ class Team:
             team.team_max: lambda value: self.reduce(max, value),
             team.append_if: self.append_if,
             team.close_list: self.close_list,
+            tiles.greatest_of: lambda values: self.reduce(max, values.max()),
+            tiles.positive_mask: lambda values: self.reduce(
+                sum, int((values > 0) @ (1 << np.arange(self.me.lane, tiles.HOST_TILE_WIDTH, self.width)))
+            ),
             tiles.load: lambda tile, item: self.own_slots(tile, item).astype(float),
             tiles.store: lambda tile, item, values: np.copyto(self.own_slots(tile, item), values, "unsafe"),
             tiles.everywhere: lambda value: np.full(

@@ -15,7 +15,7 @@ from gpunet.kernels.search.workspace import Workspace, graph_at
 from gpunet.kernels.team import Array, barrier, kernel, row, shared_range
 
 MOST_ROUNDS = 12
-LEAST_ROUND_GAIN = 1e-4  # nats
+LEAST_ROUND_GAIN = 1e-3  # nats
 
 
 @kernel

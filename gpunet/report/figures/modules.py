@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from gpunet.report.figures.style import BLUE, PALE_BLUE, name_rows, prepared
@@ -19,4 +20,26 @@ def plot_modules(ax: Any, modules: pd.DataFrame, top: int) -> Any:
     name_rows(ax, (f"{row.module}. {row.name}" for row in rows.itertuples()))
     ax.set_xlim(0, 1.3 * rows["pagerank"].max())
     ax.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, 1.07), ncols=2, reverse=True)
+    return ax
+
+
+def plot_core_distances(ax: Any, distances: pd.DataFrame) -> Any:
+    ax = prepared(ax)
+    values, darkest = distances.to_numpy(), max(distances.to_numpy().max(), 1e-3)
+    ax.pcolormesh(
+        range(len(values)), range(len(values)), values, cmap="Blues", vmin=0, vmax=darkest, edgecolor="white"
+    )
+    for (row, column), value in np.ndenumerate(values):
+        ax.text(
+            column,
+            row,
+            f"{value:.3f}",
+            ha="center",
+            va="center",
+            color="white" if value > 0.6 * darkest else "black",
+        )
+    name_rows(ax, distances.index)
+    ax.set_xticks(range(len(values)), distances.columns, fontsize=8)
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
     return ax

@@ -1,0 +1,69 @@
+"""The coupling of two groups of nodes in one period, with the variance that the scheme gives it."""
+
+from functools import cached_property
+
+import numpy as np
+import scipy.sparse as sp
+
+from gpunet.network import Corpus, Network
+from gpunet.resampling.schemes import in_events
+from gpunet.resampling.theory import LinkTheory
+from gpunet.settings import Recipe
+from gpunet.stats.change import Coupling, share_with_interval
+
+
+class Couplings:
+    """`positions` places the period's nodes among those of all periods, by which groups are given."""
+
+    def __init__(self, data: Network, recipe: Recipe, positions: np.ndarray) -> None:
+        self._data = in_events(data, recipe)
+        self._recipe = recipe
+        self._positions = positions
+        self._known: dict[tuple[bytes, bytes], Coupling] = {}
+
+    def __call__(self, one: np.ndarray, other: np.ndarray) -> Coupling:
+        key = one.tobytes(), other.tobytes()
+        if key not in self._known:
+            self._known[key] = self._measure(
+                np.isin(self._positions, one) * 1 - np.isin(self._positions, other)
+            )
+        return self._known[key]
+
+    def _measure(self, side: np.ndarray) -> Coupling:
+        """`side` is 1 and -1 on the two groups."""
+        data, recipe = self._data, self._recipe
+        if recipe.scheme == "article" and isinstance(data, Corpus) and data.directed:
+            articles = np.flatnonzero(side[data.article_journals])
+            entries = self._by_article[articles].tocoo()
+            sources = data.article_journals[articles[entries.row]]
+            counted = entries.data * ((sources != entries.col) | recipe.self_links)
+            # Whole articles vary together.
+            wholes = np.bincount(entries.row, counted)
+            parts = np.bincount(entries.row, counted * (side[sources] * side[entries.col] < 0))
+            variances = np.ones(len(wholes))
+        else:
+            theory = self._theory
+            links = np.flatnonzero(
+                side[theory.sources] * ((theory.sources != data.matrix.indices) | recipe.self_links)
+            )
+            if not len(links):
+                return Coupling()
+            wholes = theory.weights[links]
+            parts = wholes * (side[theory.sources[links]] * side[data.matrix.indices[links]] < 0)
+            # An undirected edge is one draw that counts twice.
+            variances = theory.events(recipe, links).variance() / wholes**2 * (2 - data.directed)
+        if not (whole := wholes.sum()):
+            return Coupling()
+        residuals = parts - parts.sum() / whole * wholes
+        return share_with_interval(
+            parts.sum(), whole, variances @ residuals**2, variances @ wholes**2 / whole
+        )
+
+    @cached_property
+    def _by_article(self) -> sp.csr_array:
+        assert isinstance(self._data, Corpus)
+        return self._data.citations.tocsr()
+
+    @cached_property
+    def _theory(self) -> LinkTheory:
+        return LinkTheory(self._data)

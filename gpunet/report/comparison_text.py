@@ -1,0 +1,86 @@
+"""The findings and methods of a comparison of schemes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from gpunet.report import wording
+from gpunet.report.wording import Run, counted, listed
+
+# Cores differ beyond noise where two schemes are this many times as far apart as each is from itself.
+_BEYOND_NOISE = 1.5
+
+
+def findings(run: Run, tables: dict[str, pd.DataFrame]) -> list[str]:
+    schemes = tables["schemes"].set_index("scheme")
+    resampling = schemes.drop("none", errors="ignore")
+    found = [wording.data_sentence(run)]
+    if resampling.empty:
+        return found
+    if "core_pagerank" in schemes:
+        found += _on_cores(schemes, tables.get("core_distances"))
+    found.append(
+        f"The top nodes' intervals span {_each(resampling['interval_width'], '.1%')} of their PageRank."
+    )
+    if "link_variance" in tables:
+        variance = tables["link_variance"]
+        near_ten = variance[
+            variance["weight"] == variance["weight"][np.log(variance["weight"] / 10).abs().idxmin()]
+        ]
+        found.append(
+            f"A link of weight {near_ten['weight'].iloc[0]:.3g} has variance {_each(near_ten.set_index('scheme')['measured'], ',.1f')}."
+        )
+    if (exponent := run["summary"]["fitted_exponent"]) is not None:
+        found.append(
+            f"A link of weight w comes from about w^{exponent:.3f} articles; minimal assumed w^{run['settings']['exponent']:.3g}. "
+            f"For similar data without articles, use --exponent {exponent:.3f}."
+        )
+    else:
+        found.append(
+            "Without articles the true variance is unknown. Prefer minimal: citations come in groups, which poisson ignores."
+        )
+    found.append(f"Of the links, {_each(resampling['links_surviving'], '.0%')} survive in a resample.")
+    return found
+
+
+def methods(run: Run) -> str:
+    settings = run["settings"]
+    schemes = "; by ".join(wording.scheme_phrase(scheme, settings) for scheme in settings["scheme"])
+    sentences = [
+        wording.data_sentence(run),
+        f"We made {counted(settings['n_resamples'], 'bootstrap network')} in each of these ways: by {schemes}.",
+        wording.ranking_methods(settings),
+        wording.clustering_methods(run),
+        "Distances are 1 - I/max(H, H'), with nodes weighted by PageRank. Those between cores compare one half of a "
+        "scheme's resamples with the other half of another's, each node outside a core being a cluster of its own. "
+        "Link statistics come from a random sample of links, stratified by weight.",
+        wording.software_sentence(run),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _on_cores(schemes: pd.DataFrame, distances: pd.DataFrame | None) -> Iterator[str]:
+    shares = schemes["core_pagerank"].drop("none", errors="ignore")
+    reference, others = shares.index[0], shares.index[1:]
+    yield f"The significant cores hold {_each(shares, '.1%')} of the PageRank."
+    if distances is not None and len(others):
+        between = distances.set_index("scheme")
+        noise = {name: (between.loc[name, name] + between.loc[reference, reference]) / 2 for name in others}
+        differing = [
+            name for name in others if between.loc[reference, name] > _BEYOND_NOISE * noise[name] + 1e-3
+        ]
+        if differing:
+            yield f"The choice matters: the cores under {listed(differing)} differ from those under {reference} by more than noise."
+        if alike := [name for name in others if name not in differing]:
+            yield f"The cores under {listed(alike)} differ from those under {reference} little more than two runs of one scheme do."
+    if "none" in schemes.index and shares[reference] < 1 - 1e-9:
+        outside = max(1 - schemes.loc["none", "core_pagerank"], 0)
+        yield (
+            f"With no resampling at all, the search's own noise leaves {outside:.1%} of the PageRank outside the "
+            f"cores: {outside / (1 - shares[reference]):.0%} of what {reference} leaves."
+        )
+
+
+def _each(by_scheme: pd.Series, form: str) -> str:
+    return listed([f"{value:{form}} ({scheme})" for scheme, value in by_scheme.items()])

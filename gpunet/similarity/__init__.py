@@ -1,0 +1,1 @@
+"""Cosine similarity of citation patterns, and communities of similar pairs."""
