@@ -83,6 +83,7 @@ class Corpus(Network):
 
     article_journals: np.ndarray
     citations: sp.csc_array  # Articles × cited journals.
+    article_names: Any = None  # An Arrow array, if they were read.
 
     @property
     def n_articles(self) -> int:

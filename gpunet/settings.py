@@ -15,6 +15,7 @@ STARTS = ("batched", "singletons")
 TELEPORTATIONS = ("unrecorded", "recorded")
 INTERVALS = ("reflected", "percentile")
 STRATEGIES = ("max", "psim", "random")
+MATRIX_DIRECTIONS = ("rows-cite", "columns-cite")
 BACKENDS = ("auto", "cuda", "cpu")
 
 

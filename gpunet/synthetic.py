@@ -98,6 +98,7 @@ def generate_history(change: str = "split", rng: int = 0, attachment: float = 1.
     optics, physics = field_names.index("Optics"), field_names.index("Physics")
     field_of = np.repeat(np.arange(len(field_names)), 10)
     size = random.lognormal(0, 0.3, len(field_of))
+    size /= np.bincount(field_of, size)[field_of] * np.where(field_of == optics, 1.5, 1)
     turning = np.interp(np.arange(12), [1, 4, 9, 11], [1, _TIPPING[0], _TIPPING[1], 0.1])
     attachments = {"split": turning, "merge": turning[::-1], "none": np.full(12, attachment)}.get(
         change, np.full(12, 0.03)

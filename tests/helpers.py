@@ -1,4 +1,3 @@
-import infomap
 import numpy as np
 import pandas as pd
 import pytest
@@ -39,20 +38,6 @@ def draws(data, scheme, n_resamples, **options):
 def matrices(data, scheme, n_resamples, rng=1):
     batches = gpunet.resample(data, scheme=scheme, n_resamples=n_resamples, rng=rng)
     return [batch.to_scipy(i) for batch in batches for i in range(len(batch))]
-
-
-def infomap_score(matrix, partition, teleportation="unrecorded", self_links=False, directed=True, **options):
-    """Infomap's own codelength for a partition, from the counts."""
-    entries = (matrix if directed else sp.triu(matrix)).tocoo()
-    rows = np.column_stack([entries.row, entries.col, entries.data]).astype(float)
-    rows = rows if self_links else rows[entries.row != entries.col]
-    if teleportation == "recorded":
-        options |= {"recorded_teleportation": True, "to_nodes": True}
-    start = {int(node): int(partition[int(node)]) for node in np.unique(rows[:, :2])}
-    network = infomap.Network().add_links(rows)
-    return network.run(
-        two_level=True, directed=directed, no_infomap=True, initial_partition=start, **options
-    ).codelength
 
 
 def assert_same_result(one, other):

@@ -5,8 +5,9 @@ import pytest
 import scipy.sparse as sp
 
 import gpunet
+from benchmarks.oracle import infomap_score
 from gpunet.clustering import engines
-from tests.helpers import assert_same_result, infomap_score, links, matrices, random_network, sets_of
+from tests.helpers import assert_same_result, links, matrices, random_network, sets_of
 
 ENGINES = [{"engine": "batched"}, {"engine": "infomap"}, {"engine": "infomap", "start": "singletons"}]
 each_engine = pytest.mark.parametrize("engine", ENGINES, ids=["batched", "infomap", "singletons"])

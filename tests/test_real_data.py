@@ -7,12 +7,13 @@ import pandas as pd
 import pytest
 
 import gpunet
+from benchmarks.oracle import infomap_score
 from gpunet.backend import choose_backend, to_device
 from gpunet.clustering.batched import MapEquation
 from gpunet.flow import WalkedLinks, Walks
 from gpunet.resampling.schemes import Resampler
 from gpunet.settings import Recipe
-from tests.helpers import infomap_score, real_file
+from tests.helpers import real_file
 
 
 @pytest.fixture(scope="module")

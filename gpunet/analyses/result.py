@@ -11,7 +11,7 @@ import pandas as pd
 
 from gpunet.measures import Measured
 from gpunet.report.page import Figure, Page
-from gpunet.report.spreadsheet import write_csv
+from gpunet.report.spreadsheet import csv_bytes
 from gpunet.store.archive import write_archive
 from gpunet.store.checkpoint import Checkpoint
 from gpunet.store.folder import Folder, claim_folder
@@ -88,7 +88,7 @@ class Result(ABC):
         start = time.perf_counter()
         for name in self.TITLES.keys() & self.tables.keys():
             if len(self.tables[name].columns):
-                write_csv(self.tables[name], folder / f"{name}.csv")
+                (folder / f"{name}.csv").write_bytes(csv_bytes(self.tables[name]))
         self._export_more(folder)
         self._page().write(folder)
         seconds = self.run["seconds"] | {"report": round(time.perf_counter() - start, 3)}

@@ -79,6 +79,30 @@ def pairs(inputs: Inputs, **options: Any) -> None:
 
 
 @app.command()
+@with_options(READING)
+def inspect(
+    inputs: Inputs,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Save the cleaned table: .csv, .csv.gz or .parquet.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that file.")] = False,
+    **options: Any,
+) -> None:
+    """Say what is read from the input, and what is left out and why."""
+    from gpunet.cleaned import save_cleaned
+
+    data = gpunet.read(inputs, **options)
+    years = ", from {} to {}".format(*data.years) if data.years else ""
+    say(*data.account.lines())
+    say(f"{repr(data).strip('<>')}{'' if data.directed else ', undirected'}{years}.", style="bold")
+    if data.account.refusal:
+        say(data.account.refusal, style="yellow")
+    if output:
+        save_cleaned(data, output, overwrite)
+        say(f"Saved {output}{'' if data.directed else '; read it with --undirected'}.")
+
+
+@app.command()
 @with_options(MACHINE)
 def demo(
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the results.")] = Path(

@@ -11,9 +11,20 @@ from typing import Annotated, Any
 import typer
 
 from gpunet.errors import InputError
-from gpunet.settings import BACKENDS, ENGINES, INTERVALS, SCHEMES, STARTS, STRATEGIES, TELEPORTATIONS
+from gpunet.settings import (
+    BACKENDS,
+    ENGINES,
+    INTERVALS,
+    MATRIX_DIRECTIONS,
+    SCHEMES,
+    STARTS,
+    STRATEGIES,
+    TELEPORTATIONS,
+)
 
-Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files to read.", show_default=False)]
+Inputs = Annotated[
+    list[Path], typer.Argument(metavar="INPUT...", help="Files or folders to read.", show_default=False)
+]
 Group = list[inspect.Parameter]
 
 
@@ -42,7 +53,15 @@ READING = [
     _input("weight", str, None, 'The column of counts; "" counts each row once.'),
     _input("article", str, None, "The column of article ids."),
     _input("year", str, None, "The column of years or dates."),
+    _input("cited_year", str, None, "The column of the years that are cited."),
     _input("undirected", bool, False, "Links have no direction."),
+    _input("matrix", str, None, "The direction of a matrix.", choices=MATRIX_DIRECTIONS),
+    _input("no_header", bool, False, "The first row is a link: source, target and perhaps weight."),
+    _input("sheet", str, None, "The sheet of a workbook."),
+    _input("aliases", Path, None, "A table of old and new names, to merge renamed journals."),
+    _input("exclude", list[str], None, "A node to leave out. May be repeated."),
+    _input("exact_names", bool, False, "Keep names apart that differ only in case, spaces or punctuation."),
+    _input("keep_cited", bool, False, "In an export, also keep cited sources that have no record."),
     _input("encoding", str, None, "The text encoding, if not UTF-8, UTF-16 or Windows-1252."),
     _input("decimal", str, None, "The decimal mark, where the weights leave it open."),
 ]

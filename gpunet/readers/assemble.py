@@ -1,6 +1,7 @@
 """From validated tables to a network or a corpus in canonical order."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -8,7 +9,8 @@ import pyarrow.compute as pc
 
 from gpunet.account import Account
 from gpunet.errors import InputError
-from gpunet.network import Network, Rows, from_rows
+from gpunet.kernels.random import random_bits
+from gpunet.network import Corpus, Network, Rows, from_rows
 from gpunet.readers.cells import BLANK, Coded
 from gpunet.readers.table import Table
 
@@ -24,19 +26,26 @@ def assemble(tables: Sequence[Table], undirected: bool, account: Account) -> Net
     names, codes = _in_canonical_order([*(t.source for t in tables), *(t.target for t in tables)])
     sources, targets = _joined(codes[: len(tables)]), _joined(codes[len(tables) :])
     sizes = [len(table.source.codes) for table in tables]
+    articles, article_names = _number_articles(tables, sources, names, origin)
     rows = Rows(
         sources=sources,
         targets=targets,
         weights=_filled([table.weight for table in tables], sizes, 1.0),
-        articles=_number_articles(tables, sources, names, origin),
+        articles=articles,
         years=_filled([table.year for table in tables], sizes, np.nan),
         cited_years=_filled([table.cited_year for table in tables], sizes, np.nan),
     )
+    if articles is not None and len(tables) > 1:
+        rows = _without_repeated_articles(rows, sizes, account)
     data = from_rows(names.to_pylist(), rows, tables[0].directed and not undirected, account)
     if not data.matrix.nnz:
         raise InputError(
-            f"{origin}: there are no links. At least one row needs a target and a positive weight."
+            account.refusal or f"{origin}: there are no links. A row needs a target and a positive weight."
         )
+    if isinstance(data, Corpus):
+        account.kept.update(articles=data.n_articles, citations=round(data.total_weight))
+        return replace(data, article_names=article_names)
+    account.kept.update(nodes=data.n_nodes, links=data.n_links)
     return data
 
 
@@ -54,11 +63,11 @@ def _in_canonical_order(columns: Sequence[Coded]) -> tuple[pa.Array, list[np.nda
 
 def _number_articles(
     tables: Sequence[Table], sources: np.ndarray, journals: pa.Array, origin: str
-) -> np.ndarray | None:
-    """Each row's article, numbered by journal and then by name."""
+) -> tuple[np.ndarray | None, pa.Array | None]:
+    """Each row's article, numbered by journal and then by name, and their names."""
     columns = [table.article for table in tables if table.article is not None]
     if not columns:
-        return None
+        return None, None
     names, codes = _in_canonical_order(columns)
     articles = _joined(codes)
     journal_of = np.zeros(len(names), np.int32)
@@ -70,9 +79,24 @@ def _number_articles(
             f"{origin}: the article {names[int(articles[row])].as_py()!r} is in two journals, {one!r} and "
             f"{other!r}. Give each article one journal, and an id that no other article has."
         )
-    number = np.empty(len(names), np.int32)
-    number[np.argsort(journal_of, kind="stable")] = np.arange(len(names))
-    return number[articles]
+    order, number = np.argsort(journal_of, kind="stable"), np.empty(len(names), np.int32)
+    number[order] = np.arange(len(names))
+    return number[articles], names.take(order)
+
+
+def _without_repeated_articles(rows: Rows, sizes: Sequence[int], account: Account) -> Rows:
+    """An article that several files list with the very same references counts once."""
+    assert rows.articles is not None
+    weights = np.ones(len(rows.targets)) if rows.weights is None else rows.weights
+    hashes = random_bits(random_bits(np.uint64(0), rows.targets + 1), weights.view(np.uint64))
+    in_file = np.repeat(np.arange(len(sizes)), sizes) << 32 | rows.articles
+    listings, listing_of_row = np.unique(in_file, return_inverse=True)
+    signatures = random_bits(np.uint64(1), listings & 0xFFFFFFFF)
+    np.add.at(signatures, listing_of_row, hashes)
+    is_first = np.zeros(len(listings), bool)
+    is_first[np.unique(signatures, return_index=True)[1]] = True
+    account.dropped["duplicate articles"] += int((~is_first).sum())
+    return Rows(*(None if column is None else column[is_first[listing_of_row]] for column in rows))  # type: ignore[arg-type]
 
 
 def _joined(parts: Sequence[np.ndarray]) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,9 @@ class Coded(NamedTuple):
 
     def text(self, row: int) -> str:
         return "" if self.codes[row] == BLANK else self.values[int(self.codes[row])].as_py()
+
+    def texts(self) -> pa.Array:
+        return self.values.take(pa.array(self.codes, mask=self.codes == BLANK)).fill_null("")
 
     def take(self, rows: np.ndarray | slice) -> "Coded":
         return Coded(self.codes[rows], self.values)
@@ -56,12 +59,34 @@ def coded(column: pa.ChunkedArray | pa.Array) -> Coded:
     values = values.cast(pa.string())
     # In `a, "b"` the space keeps a CSV parser from seeing the quotes.
     values = pc.utf8_trim_whitespace(pc.replace_substring_regex(values, r'^ +"(.*)" *$', r"\1"))
+    # gpunet's own CSV files guard names against spreadsheets with an apostrophe.
+    values = pc.replace_substring_regex(values, r"^'([=+@-])", r"\1")
     if not pc.all(pc.string_is_ascii(values), min_count=0).as_py():
         values = pa.array(
             [text and unicodedata.normalize("NFC", text) for text in values.to_pylist()], pa.string()
         )
     codes = column.indices.cast(pa.int32()).fill_null(BLANK).to_numpy()
     return Coded(codes, values).recoded(pc.if_else(pc.equal(values, ""), None, values))
+
+
+def pooled(columns: Sequence[Coded]) -> Coded:
+    """One column after another."""
+    starts = np.cumsum([0, *(len(column.values) for column in columns)], dtype=np.int32)
+    codes = [
+        np.where(column.codes == BLANK, BLANK, column.codes + start)
+        for column, start in zip(columns, starts, strict=False)
+    ]
+    values = pa.concat_arrays([column.values for column in columns])
+    return Coded(np.concatenate(codes), values).recoded(values)
+
+
+def is_numeric(column: pa.ChunkedArray | pa.Array) -> bool:
+    kinds = pa.types.is_integer, pa.types.is_floating, pa.types.is_boolean, pa.types.is_decimal
+    return any(is_kind(column.type) for is_kind in kinds)
+
+
+def looks_numeric(text: str) -> bool:
+    return any(not np.isnan(_number(text.strip(), mark)) for mark in ".,")
 
 
 def numbers(cells: Coded, decimal: str | None, locate: Callable[[int], str]) -> np.ndarray:

@@ -1,21 +1,23 @@
 """Which column of a table holds what."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Sequence
 
 from gpunet.errors import InputError
+from gpunet.readers.cells import looks_numeric
 from gpunet.readers.options import ReadOptions
 
 # Within a role, an earlier name wins over a later one. They are compared without case or punctuation.
 USUAL_NAMES = {
     "source": (
         "source_journal citing_journal source from journal citing sender origin src source_id from_id "
-        "source_node from_node node1"
+        "source_node from_node node1 citing_id citing_work citing_doi"
     ),
     "target": (
         "target_journal cited_journal target to cited recipient receiver destination dst target_id to_id "
-        "target_node to_node node2"
+        "target_node to_node node2 cited_id cited_work cited_doi"
     ),
     "weight": "weight count citations weights counts n_citations citation_count frequency freq value n w",
     "article": "article article_id citing_article paper paper_id message message_id event event_id",
@@ -25,6 +27,7 @@ USUAL_NAMES = {
 _REQUIRED = ("source", "target")
 
 
+@functools.lru_cache(2**16)
 def folded(name: object) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(name))).casefold()
 
@@ -46,8 +49,10 @@ def match_columns(header: Sequence[object], options: ReadOptions) -> dict[str, l
     return {role: positions for role, positions in found.items() if positions}
 
 
-def is_header(cells: Sequence[object], options: ReadOptions) -> bool:
-    return all(role in match_columns(cells, options) for role in _REQUIRED)
+def position_of(header: Sequence[object], usual_names: str) -> int | None:
+    """Of the column that has the first of these names that any has."""
+    names = [folded(name) for name in header]
+    return next((names.index(usual) for usual in map(folded, usual_names.split()) if usual in names), None)
 
 
 def find_columns(header: Sequence[object], options: ReadOptions, origin: str) -> dict[str, int]:
@@ -83,10 +88,9 @@ def refuse_unnamed_weights(
         return
     for position, name in enumerate(header):
         cells = [text for row in sample if position < len(row) and (text := str(row[position]).strip())]
-        is_index = folded(name) in ("", "id", "index", "row", "unnamed0")
-        if cells and position not in columns.values() and not is_index:
-            if all(re.fullmatch(r"[-+]?\d[\d.,\s]*([eE][-+]?\d+)?", cell) for cell in cells):
-                raise InputError(
-                    f"{origin}: there is no weight column, but {str(name).strip()!r} holds numbers. Name the "
-                    'weights with the weight option (--weight COLUMN), or give it as "" to count each row once.'
-                )
+        is_index = folded(name) in ("", "id", "index", "row", "unnamed0", "oci", "key", "edgeid")
+        if cells and position not in columns.values() and not is_index and all(map(looks_numeric, cells)):
+            raise InputError(
+                f"{origin}: there is no weight column, but {str(name).strip()!r} holds numbers. Name the "
+                'weights with the weight option (--weight COLUMN), or give it as "" to count each row once.'
+            )

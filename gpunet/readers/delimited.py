@@ -1,22 +1,26 @@
 """CSV, TSV and the like."""
 
+import contextlib
 import csv
 import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from gpunet.account import Account
 from gpunet.errors import InputError
-from gpunet.readers.columns import find_columns, is_header, refuse_unnamed_weights
-from gpunet.readers.files import LONGEST_LINE, encoding_of, not_text, open_bytes, open_text
+from gpunet.readers.files import LONGEST_LINE, not_text, open_bytes, open_text
+from gpunet.readers.kinds import find_header
 from gpunet.readers.options import ReadOptions
-from gpunet.readers.table import Table, table_from_columns
+from gpunet.readers.sheet import LINES_SEARCHED, Cells, Sheet, frame_sheet
 
-_LINES_SEARCHED = 100
 _TEXT = pa.dictionary(pa.int32(), pa.string())
+_COMMENT_SIGNS = ("#", "%")
+_SNIFFED_LENGTH = 2000
 
 
 class Layout(NamedTuple):
@@ -26,12 +30,103 @@ class Layout(NamedTuple):
     sample: list[list[str]]
 
 
-def read_delimited(path: Path, options: ReadOptions, account: Account) -> Table:
-    encoding = encoding_of(path, options.encoding)
+def open_delimited(path: Path, encoding: str, options: ReadOptions) -> Sheet:
     layout = _find_layout(path, encoding, options)
-    positions = find_columns(layout.header, options, str(path))
-    refuse_unnamed_weights(layout.header, layout.sample, positions, options, str(path))
-    rows, skipped_lines = read_rows(path, encoding, layout, list(positions.values()))
+    if layout.separator == " ":
+        return frame_sheet(str(path), layout.header, _read_spaced(path, encoding, layout))
+    # Where commas separate the cells, they are not the decimal mark.
+    decimal = "." if layout.separator == "," else None
+    return Sheet(
+        str(path), layout.header, layout.sample, partial(_read_columns, path, encoding, layout), decimal
+    )
+
+
+def _find_layout(path: Path, encoding: str, options: ReadOptions) -> Layout:
+    with open_text(path, encoding) as text:
+        lines = list(itertools.islice(text, LINES_SEARCHED))
+    if not any(map(str.strip, lines)):
+        raise InputError(f"{path}: the file is empty.")
+    layouts = _Layouts(lines)
+    found = find_header(layouts, options)
+    if found is None:
+        raise InputError(f"{path}: the file has no columns. A table needs a source and a target column.")
+    place, has_header = found
+    separator, header, sample = layouts.parsed(place)
+    return (
+        Layout(separator, place + 1, header, sample)
+        if has_header
+        else Layout(separator, place, [], [header, *sample])
+    )
+
+
+class _Layouts(Sequence[tuple[list[str], list[list[str]]]]):
+    """Each of the first lines as a header, with the rows after it, in that line's own dialect."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def __getitem__(self, place: Any) -> Any:
+        separator, cells, rows = self.parsed(place)
+        is_sentence = separator == " " and bool(rows) and len(rows[0]) not in (len(cells), len(cells) + 1)
+        return ([], []) if is_sentence else (cells, rows)
+
+    def parsed(self, place: int) -> tuple[str, list[str], list[list[str]]]:
+        line = self._lines[place]
+        try:
+            sniffed = csv.Sniffer().sniff(line[:_SNIFFED_LENGTH].strip(" \n"), ",;\t|").delimiter
+        except csv.Error:
+            sniffed = " "
+        lines = [
+            line.removeprefix("# ") if sniffed == " " and "source" in line.lower() else line,
+            *self._lines[place + 1 :],
+        ]
+        cells, *rows = _split(lines, sniffed)
+        return sniffed, cells, [row for row in rows if row]
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    """Cells past the csv module's limit of length, such as long lists of references, end the sample."""
+    with contextlib.suppress(csv.Error):
+        yield from csv.reader(
+            (line.strip() for line in lines) if separator == " " else lines,
+            delimiter=separator,
+            skipinitialspace=True,
+        )
+    yield []
+
+
+def _read_spaced(path: Path, encoding: str, layout: Layout) -> pd.DataFrame:
+    """Arrow takes one separator between cells, and here there may be any number."""
+    width = len(layout.header or layout.sample[0])
+    try:
+        with open_text(path, encoding) as text:
+            frame = pd.read_csv(
+                text, sep=r"\s+", names=range(width), skiprows=layout.lines_before_rows, dtype=str, na_filter=False,
+                skip_blank_lines=False, index_col=None,
+            )  # fmt: skip
+    except pd.errors.ParserError as error:
+        raise InputError(
+            f"{path}: its rows differ in length ({str(error).strip()}). Quote names that have spaces."
+        ) from error
+    if not isinstance(frame.index, pd.RangeIndex):
+        raise InputError(f"{path}: its rows have more cells than its header. Quote names that have spaces.")
+    frame.index += layout.lines_before_rows + 1
+    return frame[~frame[0].isin(_COMMENT_SIGNS)]
+
+
+def _read_columns(path: Path, encoding: str, layout: Layout, positions: list[int]) -> Cells:
+    width = _row_width(layout, max(positions) + 1)
+    skipped_lines, ragged = [], []
+
+    def on_wrong_width(row: Any) -> str:
+        if row.text.strip(f" \t{layout.separator}")[:1] in ("", *_COMMENT_SIGNS):
+            skipped_lines.append(row.number)
+            return "skip"
+        ragged.append(row)
+        return "error"
 
     def locate(row: int) -> str:
         line = layout.lines_before_rows + row + 1
@@ -39,81 +134,26 @@ def read_delimited(path: Path, options: ReadOptions, account: Account) -> Table:
             line += skipped <= line
         return f"{path}, row {line:,}"
 
-    # Where commas separate the cells, they are not the decimal mark.
-    decimal = options.decimal or ("." if layout.separator == "," else None)
-    return table_from_columns(
-        dict(zip(positions, rows.columns, strict=True)), str(path), locate, decimal, account
-    )
-
-
-def _find_layout(path: Path, encoding: str, options: ReadOptions) -> Layout:
-    """The header is the first line that names a source and a target; failing that, the widest."""
-    with open_text(path, encoding) as text:
-        lines = list(itertools.islice(text, _LINES_SEARCHED))
-    widest = None
-    for number, line in enumerate(lines):
-        try:
-            separator = csv.Sniffer().sniff(line[:10_000].strip(), ",;\t| ").delimiter
-            header, *sample = csv.reader(
-                lines[number:], delimiter=separator, skipinitialspace=separator != " "
-            )
-        except csv.Error:
-            continue
-        layout = Layout(separator, number + 1, header, sample)
-        fits_rows = separator != " " or all(len(row) == len(header) for row in sample[:1])  # Not a sentence.
-        if fits_rows and is_header(header, options):
-            return layout
-        if fits_rows and (widest is None or len(header) > len(widest.header)):
-            widest = layout
-    if widest is None:
-        what = (
-            "has no columns: a source and a target column are needed"
-            if "".join(lines).strip()
-            else "is empty"
-        )
-        raise InputError(f"{path}: the file {what}.")
-    return widest
-
-
-def read_rows(path: Path, encoding: str, layout: Layout, positions: list[int]) -> tuple[pa.Table, list[int]]:
-    """The columns at these positions as text, and the numbers of the blank and comment lines passed over."""
-    width = len(layout.header)
-    first = next((row for row in layout.sample if len(row) > 1), [])
-    if len(first) >= width and not any(cell.strip() for cell in first[width:]):
-        width = len(first)  # The rows end in a separator that the header lacks.
-    elif not any(layout.header[len(first) :]):
-        width = max(len(first), max(positions) + 1)  # Or the reverse.
-    skipped_lines, ragged = [], []
-
-    def on_wrong_width(row: Any) -> str:
-        if row.text.strip(f" \t{layout.separator}")[:1] in ("", "#"):
-            skipped_lines.append(row.number)
-            return "skip"
-        ragged.append(row)
-        return "error"
-
     wanted = [str(position) for position in positions]
-    if not layout.sample:
-        return pa.table({name: pa.array([], _TEXT) for name in wanted}), []
+    if not layout.sample and not _has_more(path, encoding, layout):
+        return Cells([pa.array([], _TEXT)] * len(wanted), locate)
+    reading = pyarrow.csv.ReadOptions(
+        use_threads=False,  # Else a bad row has no number.
+        block_size=LONGEST_LINE // 4,
+        skip_rows=layout.lines_before_rows,
+        column_names=[str(position) for position in range(width)],
+        encoding=encoding,
+    )
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=layout.separator,
+        newlines_in_values=True,
+        ignore_empty_lines=False,
+        invalid_row_handler=on_wrong_width,
+    )
+    converting = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(wanted, _TEXT), include_columns=wanted)
     try:
         with open_bytes(path) as stream:
-            rows = pyarrow.csv.read_csv(
-                stream,
-                pyarrow.csv.ReadOptions(
-                    use_threads=False,  # Else a bad row has no number.
-                    block_size=LONGEST_LINE // 4,
-                    skip_rows=layout.lines_before_rows,
-                    column_names=[str(position) for position in range(width)],
-                    encoding=encoding,
-                ),
-                pyarrow.csv.ParseOptions(
-                    delimiter=layout.separator,
-                    newlines_in_values=True,
-                    ignore_empty_lines=False,
-                    invalid_row_handler=on_wrong_width,
-                ),
-                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(wanted, _TEXT), include_columns=wanted),
-            )
+            return Cells(pyarrow.csv.read_csv(stream, reading, parsing, converting).columns, locate)
     except UnicodeError as error:
         raise not_text(path, encoding) from error
     except pa.ArrowInvalid as error:
@@ -127,4 +167,15 @@ def read_rows(path: Path, encoding: str, layout: Layout, positions: list[int]) -
         raise InputError(
             f"{path}: it cannot be read as a table ({str(error)[:200]}). Check its quotes."
         ) from error
-    return rows, skipped_lines
+
+
+def _has_more(path: Path, encoding: str, layout: Layout) -> bool:
+    with open_text(path, encoding) as text:
+        return any(map(str.strip, itertools.islice(text, layout.lines_before_rows, None)))
+
+
+def _row_width(layout: Layout, needed: int) -> int:
+    """The header's, unless only one of it and the rows ends in a separator, or a matrix has no corner."""
+    first = next((row for row in layout.sample if len(row) > 1), layout.header)
+    shorter, longer = sorted((layout.header or first, first), key=len)
+    return max(needed, len(layout.header) if any(map(str.strip, longer[len(shorter) :])) else len(first))

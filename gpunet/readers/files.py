@@ -43,12 +43,15 @@ class _Limited(io.RawIOBase):
             raise InputError(
                 f"{self._path}: a line is over the limit of {LONGEST_LINE >> 20} MB. Is it a table?"
             )
-        if self._size > max(_UNCHECKED_SIZE, GREATEST_EXPANSION * self._packed.tell()):
-            raise InputError(
-                f"{self._path}: it expands over the limit of {GREATEST_EXPANSION} times. If it is real data, "
-                "unpack it first."
-            )
+        check_expansion(self._path, self._size, self._packed.tell())
         return len(block)
+
+
+def check_expansion(path: Path, size: int, packed_size: int) -> None:
+    if size > max(_UNCHECKED_SIZE, GREATEST_EXPANSION * packed_size):
+        raise InputError(
+            f"{path}: it expands over the limit of {GREATEST_EXPANSION} times. If it is real data, unpack it first."
+        )
 
 
 @contextmanager
@@ -81,9 +84,8 @@ def encoding_of(path: Path, stated: str | None) -> str:
 
 
 @contextmanager
-def open_text(path: Path, encoding: str | None, by_line: bool = True) -> Iterator[TextIO]:
+def open_text(path: Path, encoding: str, by_line: bool = True) -> Iterator[TextIO]:
     """Text without its byte-order mark, and with any line end as a newline."""
-    encoding = encoding_of(path, encoding)
     with open_bytes(path, by_line) as stream:
         try:
             yield io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding)

@@ -1,7 +1,6 @@
 """Pajek .net files."""
 
 import re
-import unicodedata
 from array import array
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,17 +10,16 @@ import numpy as np
 from gpunet.account import Account
 from gpunet.errors import InputError
 from gpunet.readers.files import open_text
-from gpunet.readers.options import ReadOptions
-from gpunet.readers.table import Table, distinct_names, table_from_links
+from gpunet.readers.table import Table, distinct_names, table_from_arcs_and_edges
 
 MOST_VERTICES = 10**7
 _VERTEX = re.compile(r'(\d+)(?:\s+(?:"(.*?)"(?=\s|$)|(\S+)))?')
 _UNDIRECTED = ("*edges", "*edgeslist")
 
 
-def read_pajek(path: Path, options: ReadOptions, account: Account) -> Table:
+def read_pajek(path: Path, encoding: str, account: Account) -> Table:
     parser = _Parser()
-    with open_text(path, options.encoding) as text:
+    with open_text(path, encoding) as text:
         for number, line in enumerate(text, 1):
             try:
                 parser.parse(line.strip())
@@ -30,22 +28,13 @@ def read_pajek(path: Path, options: ReadOptions, account: Account) -> Table:
                     error if isinstance(error, InputError) else f"it does not belong under {parser.section}"
                 )
                 raise InputError(f"{path}, line {number:,} ({line.strip()[:60]!r}): {cause}.") from error
-    sources, targets, weights, is_edge = np.frombuffer(parser.links).reshape(-1, 4).T
-    if len(weights) < parser.links_promised:
+    links = np.frombuffer(parser.links).reshape(-1, 4) - (1, 1, 0, 0)
+    if len(links) < parser.links_promised:
         raise InputError(
-            f"{path}: it announces {parser.links_promised:,} links but has {len(weights):,}. Is it cut short?"
+            f"{path}: it announces {parser.links_promised:,} links but has {len(links):,}. Is it cut short?"
         )
-    account.read["vertices"] += parser.n_vertices
-    account.read["links"] += len(weights)
-    directed = not is_edge.all()
-    if directed:  # Among arcs, an edge is an arc each way.
-        back = (is_edge == 1) & (sources != targets)
-        sources, targets = np.append(sources, targets[back]), np.append(targets, sources[back])
-        weights = np.append(weights, weights[back])
-    names = distinct_names([parser.labels.get(i, str(i)) for i in range(1, parser.n_vertices + 1)], account)
-    return table_from_links(
-        str(path), names, sources.astype(int) - 1, targets.astype(int) - 1, weights, directed
-    )
+    labels = [parser.labels.get(vertex, str(vertex)) for vertex in range(1, parser.n_vertices + 1)]
+    return table_from_arcs_and_edges(str(path), distinct_names(labels, account), links, account)
 
 
 class _Parser:
@@ -88,7 +77,7 @@ class _Parser:
         vertex = self._known(int(match[1]))
         if vertex in self.labels:
             raise InputError(f"vertex {vertex} is listed twice")
-        self.labels[vertex] = unicodedata.normalize("NFC", match[2] or match[3] or "").strip() or str(vertex)
+        self.labels[vertex] = (match[2] or match[3] or "").strip() or str(vertex)
 
     def _links_in(self, cells: list[str]) -> Iterator[tuple[int, int, float]]:
         if self.section in ("*arcs", "*edges", "*links"):

@@ -1,33 +1,45 @@
 """Parquet files."""
 
 import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet
 
-from gpunet.account import Account
 from gpunet.errors import InputError
-from gpunet.readers.columns import find_columns, refuse_unnamed_weights
-from gpunet.readers.options import ReadOptions
-from gpunet.readers.table import Table, table_from_columns
+from gpunet.readers.sheet import LINES_SEARCHED, Cells, Sheet
+
+MOST_ROWS = 2 * 10**9
 
 
-def read_parquet(path: Path, options: ReadOptions, account: Account) -> Table:
-    try:
-        header = pyarrow.parquet.read_schema(path).names
-        positions = find_columns(header, options, str(path))
-        file = pyarrow.parquet.ParquetFile(path, read_dictionary=[header[i] for i in positions.values()])
-        sample = [
-            list(row.values())
-            for part in itertools.islice(file.iter_batches(100), 1)
-            for row in part.to_pylist()
+def open_parquet(path: Path) -> Sheet:
+    with _errors_named(path), pyarrow.parquet.ParquetFile(path) as file:
+        header = file.schema_arrow.names
+        if file.metadata.num_rows > MOST_ROWS:
+            raise InputError(
+                f"{path}: its {file.metadata.num_rows:,} rows are over the limit of {MOST_ROWS:,}."
+            )
+        first = [
+            row for part in itertools.islice(file.iter_batches(LINES_SEARCHED), 1) for row in part.to_pylist()
         ]
-        rows = file.read([header[position] for position in positions.values()])
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"{path}: it cannot be read as Parquet ({error}).") from error
-    refuse_unnamed_weights(header, sample, positions, options, str(path))
-    columns = {role: rows[header[position]] for role, position in positions.items()}
-    return table_from_columns(
-        columns, str(path), lambda row: f"{path}, row {row + 1:,}", options.decimal, account
+
+    def read(positions: list[int]) -> Cells:
+        names = [header[position] for position in positions]
+        with _errors_named(path), pyarrow.parquet.ParquetFile(path, read_dictionary=names) as file:
+            table = file.read(names)
+            table.validate(full=True)
+            return Cells([table[name] for name in names], lambda row: f"{path}, row {row + 1:,}")
+
+    return Sheet(
+        str(path), header, [["" if cell is None else cell for cell in row.values()] for row in first], read
     )
+
+
+@contextmanager
+def _errors_named(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, OSError, UnicodeError, KeyError) as error:
+        raise InputError(f"{path}: it cannot be read as Parquet ({error}).") from error

@@ -1,18 +1,20 @@
 """The validated table that every reader ends in: a row for each link or reference."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gpunet.account import Account
 from gpunet.errors import InputError
-from gpunet.readers.cells import BLANK, Coded, coded, numbers, years
+from gpunet.readers.cells import BLANK, Coded, coded, is_numeric, numbers, years
 
-_TOTAL = re.compile(r"(grand |column )?(totals?|sum|all|summe|gesamt):?", re.IGNORECASE)
+TOTAL = re.compile(r"(grand |column )?(totals?|sum|all|summe|gesamt):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +27,15 @@ class Table:
     year: np.ndarray | None = None
     cited_year: np.ndarray | None = None
     directed: bool = True
+    names_are_settled: bool = False  # Whether different names are known to be different nodes.
+
+    def take(self, rows: np.ndarray) -> "Table":
+        """Only these rows, though with all the nodes."""
+        arrays = {name: array[rows] for name, array in vars(self).items() if isinstance(array, np.ndarray)}
+        article = self.article and self.article.take(rows).without_unused()
+        return replace(
+            self, source=self.source.take(rows), target=self.target.take(rows), article=article, **arrays
+        )  # type: ignore[arg-type]
 
 
 def table_from_columns(
@@ -36,8 +47,7 @@ def table_from_columns(
 ) -> Table:
     """Check columns that are named by role. `locate` says where in the input a row is."""
     weight = None
-    kind = columns["weight"].type if "weight" in columns else pa.string()
-    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind):
+    if "weight" in columns and is_numeric(columns["weight"]):
         weight = columns["weight"].cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     try:
         cells = {
@@ -70,6 +80,9 @@ def table_from_columns(
         weight = np.where(cites, weight, 0.0)
         check_weights(np.where(kept, weight, 0.0), locate)
 
+    if weight is not None:
+        account.dropped["rows of weight 0"] += int((kept & cites & (weight == 0)).sum())
+    _refuse_swallowed_rows(cells, locate)
     if not kept.all():
         cells = {role: column.take(kept).without_unused() for role, column in cells.items()}
         weight = None if weight is None else weight[kept]
@@ -101,11 +114,27 @@ def table_from_links(
         target=Coded(targets.astype(np.int32), values),
         weight=weight,
         directed=directed,
+        names_are_settled=True,
+    )
+
+
+def table_from_arcs_and_edges(
+    origin: str, names: Sequence[str], links: np.ndarray, account: Account
+) -> Table:
+    """Each row of `links` is a source, a target, a weight, and whether it is undirected."""
+    account.read["vertices"] += len(names)
+    account.read["links"] += len(links)
+    directed = not links[:, 3].all()
+    if directed:  # Among arcs, an edge is an arc each way.
+        links = np.vstack([links, links[(links[:, 3] == 1) & (links[:, 0] != links[:, 1])][:, [1, 0, 2, 3]]])
+    return table_from_links(
+        origin, names, links[:, 0].astype(int), links[:, 1].astype(int), links[:, 2], directed
     )
 
 
 def distinct_names(labels: Sequence[str], account: Account) -> list[str]:
     """Nodes that a file lists separately stay separate, even if it gives them one label."""
+    labels = [unicodedata.normalize("NFC", label) for label in labels]
     uses = Counter(labels)
     if shared := [label for label, count in uses.items() if count > 1]:
         account.notes.append(
@@ -126,15 +155,27 @@ def _refuse(faulty: np.ndarray, locate: Callable[[int], str], fault: str) -> Non
         raise InputError(f"{locate(int(faulty.argmax()))}: {fault}{others}. Correct it or remove the row.")
 
 
+def _refuse_swallowed_rows(cells: Mapping[str, Coded], locate: Callable[[int], str]) -> None:
+    """A quote that is never closed takes the rows after it into one cell."""
+    for column in cells.values():
+        has_rows = pc.match_substring_regex(column.values, r"[\r\n][^\r\n]*[,;\t|]").to_numpy(
+            zero_copy_only=False
+        )
+        if has_rows.any():
+            _refuse(
+                column.look_up(has_rows) == 1, locate, "a cell holds several rows, as a quote is not closed"
+            )
+
+
 def _is_totals_row(cells: Mapping[str, Coded], weight: np.ndarray | None, row: int) -> bool:
     """A node may be called Total, so the row must also be no link, or hold the sum of the others."""
     source, target = cells["source"].text(row), cells["target"].text(row)
-    labelled = any(_TOTAL.fullmatch(column.text(row)) for column in cells.values())
+    labelled = any(TOTAL.fullmatch(column.text(row)) for column in cells.values())
     is_sum = (
         weight is not None and row > 1 and bool(np.isclose(weight[row], np.nansum(weight[:row]), rtol=1e-9))
     )
     if is_sum:
-        return all(not text or _TOTAL.fullmatch(text) for text in (source, target))
+        return all(not text or TOTAL.fullmatch(text) for text in (source, target))
     return (
         labelled and not target and ("article" not in cells or not source or not cells["article"].text(row))
     )

@@ -1,11 +1,10 @@
 """CSV files that are safe to open in a spreadsheet."""
 
-from pathlib import Path
 
 import pandas as pd
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
+def csv_bytes(table: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     texts = {
         name: column.str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
@@ -14,4 +13,4 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     }
     # Without the byte-order mark Excel garbles accents; ASCII needs none.
     content = table.assign(**texts).to_csv(index=False, lineterminator="\n")
-    path.write_bytes(content.encode("ascii" if content.isascii() else "utf-8-sig"))
+    return content.encode("ascii" if content.isascii() else "utf-8-sig")

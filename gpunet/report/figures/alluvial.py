@@ -11,9 +11,17 @@ import pandas as pd
 from matplotlib.patches import Patch
 
 from gpunet.report.exports import printable, write_stree
-from gpunet.report.figures.style import BLUE, GREEN, ORANGE, PINK, RED, SKY, YELLOW, prepared
+from gpunet.report.figures.style import BLUE, GREEN, ORANGE, PINK, RED, prepared
 
-_PALETTE = [SKY, ORANGE, GREEN, PINK, YELLOW, BLUE, RED]
+_PALETTE = [
+    BLUE,
+    ORANGE,
+    GREEN,
+    PINK,
+    "#332288",
+    RED,
+    "#999933",
+]  # With Tol's indigo and olive. None is a pale form of another.
 
 
 def plot_alluvial(ax: Any, by_scheme: Mapping[str, Mapping[str, pd.DataFrame]]) -> Any:
@@ -35,10 +43,11 @@ def plot_alluvial(ax: Any, by_scheme: Mapping[str, Mapping[str, pd.DataFrame]]) 
 
 
 def _draw(ax: Any, periods: Mapping[str, pd.DataFrame]) -> None:
-    node_ids = {
-        name: number
-        for number, name in enumerate({n: 0 for nodes in periods.values() for n in nodes["name"]}, 1)
-    }
+    # Modules are stacked by their nodes' mean id. Numbering the nodes by their latest module keeps streams from crossing.
+    latest_first = pd.concat(
+        nodes.sort_values("module", kind="stable")["name"] for nodes in reversed(list(periods.values()))
+    )
+    node_ids = {name: number for number, name in enumerate(latest_first.unique()[::-1], 1)}
     # The package takes cores only from .stree files.
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*palette")  # There are more modules than safe colours.
@@ -51,6 +60,7 @@ def _draw(ax: Any, periods: Mapping[str, pd.DataFrame]) -> None:
             names=[printable(label) for label in periods],
             colors="similarity",
             scheme=_PALETTE,
+            sort_modules_by="node_id",
             flow_threshold=0.03,
             gradient=False,
             max_label_lines=3,

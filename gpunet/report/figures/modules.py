@@ -15,7 +15,7 @@ def plot_modules(ax: Any, modules: pd.DataFrame, top: int) -> Any:
     ax.barh(range(len(rows)), rows["core_pagerank"], color=BLUE, label="Significant core")
     for height, row in enumerate(rows.itertuples()):
         if not row.distinct:
-            note = f"  not distinct from {row.partner}"
+            note = f"\N{NO-BREAK SPACE}not distinct from {row.partner}"
             ax.text(row.pagerank, height, note, va="center_baseline", fontsize=7, in_layout=False)
     name_rows(ax, (f"{row.module}. {row.name}" for row in rows.itertuples()))
     ax.set_xlim(0, 1.3 * rows["pagerank"].max())

@@ -25,7 +25,7 @@ def plot_intervals(ax: Any, nodes_by_scheme: Mapping[str, pd.DataFrame], top: in
             ax.text(
                 end,
                 height,
-                f"  {ranks}",
+                f"\N{NO-BREAK SPACE}{ranks}",
                 va="center_baseline",
                 fontsize=8 if n_schemes == 1 else 6.5,
                 in_layout=False,

@@ -1,0 +1,87 @@
+"""Timing and reporting."""
+
+import argparse
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import psutil
+
+from gpunet.backend import Backend, choose_backend
+from gpunet.loop import Loop, Stopwatch, Study
+from gpunet.network import Network
+from gpunet.settings import Recipe, Resources
+
+
+def command_line(description: str | None, workloads: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "workloads", nargs="*", default=list(workloads), help=f"default: {' '.join(workloads)}"
+    )
+    parser.add_argument("--backend", default="auto")
+    return parser
+
+
+def announce(backend_name: str, *columns: str) -> Backend:
+    backend, _ = choose_backend(backend_name)
+    print(f"\n{backend.name} backend: {backend.hardware}; {psutil.cpu_count()} cores\n")
+    print_row(*columns)
+    print_row(*["---"] * len(columns))
+    return backend
+
+
+def print_row(*cells: Any) -> None:
+    print(
+        "|",
+        " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells),
+        "|",
+        flush=True,
+    )
+
+
+def against(value: float, target: float | None, at_most: bool = False) -> str:
+    """A target, and whether the value meets it."""
+    if target is None:
+        return ""
+    met = value <= target if at_most else value >= target
+    return f"{'≤' if at_most else '≥'} {target:g}{'' if met else ' MISSED'}"
+
+
+def seconds(action: Callable[[], Any]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def seconds_per_resample(data: Network, backend: Backend, n_resamples: int, **recipe: Any) -> float:
+    """From the draw to the partition, with the data loaded, the kernels compiled and the workers started."""
+    with Loop(Study(data, Recipe(seed=1, **recipe)), backend, Resources(), 1000, Stopwatch()) as loop:
+        list(loop.run([range(n_resamples, n_resamples + 4)]))
+        return seconds(lambda: list(loop.run([range(n_resamples)]))) / n_resamples
+
+
+def whole_process(*arguments: Any, environment: dict[str, str] | None = None) -> tuple[float, float]:
+    """The seconds that `python ARGUMENTS` takes, and the peak GB of it and its workers together."""
+    start, peak, ended = time.perf_counter(), 0, threading.Event()
+    command = [sys.executable, *map(str, arguments)]
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | (environment or {}))
+
+    def watch() -> None:
+        nonlocal peak
+        while not ended.wait(0.05):
+            with contextlib.suppress(psutil.Error):
+                peak = max(
+                    peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
+                )
+
+    threading.Thread(target=watch).start()
+    status = process.wait()
+    ended.set()
+    if status:
+        raise RuntimeError(f"{' '.join(command)} ended with status {status}.")
+    return time.perf_counter() - start, peak / 1e9

@@ -1,0 +1,72 @@
+"""gpunet's time for each Poisson resample beside the script's, on the same cores in the same run."""
+
+from benchmarks import script, workloads
+from benchmarks.measure import against, announce, command_line, print_row, seconds_per_resample
+from gpunet.machine import usable_cores
+
+CASES = {
+    "ranks only": {"engine": "none"},
+    "batched": {"engine": "batched"},
+    "default": {"engine": "infomap"},
+    "singletons": {"engine": "infomap", "start": "singletons"},
+}
+# The least ratios to the script. Those for cuda are for an H100 beside 16 cores.
+TARGETS = {
+    ("cpu", "large"): {"ranks only": 4, "batched": 5, "default": 1.5},
+    ("cuda", "large"): {"batched": 50, "default": 2},
+    ("cpu", "socialscience"): {"batched": 3, "default": 1.2},
+    ("cuda", "socialscience"): {"batched": 20, "default": 1.5},
+}
+# So that a small machine takes minutes, it does fewer than 1000 resamples of a large network.
+_LINKS_PER_CORE = 4 * 10**7
+
+
+def main() -> None:
+    parser = command_line(__doc__, ["large", *workloads.REAL])
+    parser.add_argument("--schemes", action="store_true", help="time each scheme against poisson instead")
+    arguments = parser.parse_args()
+    if arguments.schemes:
+        return _time_schemes(arguments.backend)
+    backend = announce(
+        arguments.backend, "workload", "case", "resamples", "script, ms", "gpunet, ms", "ratio", "target"
+    )
+    for name in arguments.workloads:
+        data = workloads.load(name)
+        few = min(1000, 16 * max(1, round(_LINKS_PER_CORE * usable_cores() / data.matrix.nnz / 16)))
+        baselines = {
+            cluster: script.seconds_per_resample(
+                data.to_scipy(), few if cluster else min(1000, 4 * few), cluster
+            )
+            for cluster in (False, True)
+        }
+        for case, recipe in CASES.items():
+            n = (
+                few
+                if recipe["engine"] == "infomap"
+                else 1000
+                if backend.name == "cuda"
+                else min(1000, 4 * few)
+            )
+            ours = seconds_per_resample(data, backend, n, scheme="poisson", **recipe)
+            theirs = baselines[recipe["engine"] != "none"]
+            target = against(theirs / ours, TARGETS.get((backend.name, name), {}).get(case))
+            if (backend.name, name, case) == ("cuda", "large", "ranks only"):
+                target = f"ms {against(1000 * ours, 1, at_most=True)}"
+            print_row(name, case, n, 1000 * theirs, 1000 * ours, theirs / ours, target)
+
+
+def _time_schemes(backend_name: str) -> None:
+    backend = announce(backend_name, "scheme, large workload, ranks only", "ms", "ratio to poisson", "target")
+    data, n = workloads.large(), 1000 if backend.name == "cuda" else 128
+    times = {
+        scheme: seconds_per_resample(data, backend, n, scheme=scheme, engine="none")
+        for scheme in ("poisson", "minimal", "multinomial", "article")
+    }
+    for scheme, time in times.items():
+        print_row(
+            scheme, 1000 * time, time / times["poisson"], against(time / times["poisson"], 2, at_most=True)
+        )
+
+
+if __name__ == "__main__":
+    main()

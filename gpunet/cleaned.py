@@ -1,0 +1,71 @@
+"""Data as one clean table, which reads back as the same data."""
+
+import gzip
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from gpunet.errors import InputError
+from gpunet.network import Corpus, Network, Rows
+from gpunet.report.spreadsheet import csv_bytes
+from gpunet.store.atomic import atomic_file
+
+
+def cleaned_table(data: Network) -> pd.DataFrame:
+    """A row for each link, or for each article and cited journal; by year where there are years."""
+    rows = data.dated_rows or _summed_rows(data)
+    weights = np.where(rows.targets >= 0, 1.0 if rows.weights is None else rows.weights, 0.0)
+    columns = {
+        "article": rows.articles,
+        "year": rows.years,
+        "source": rows.sources,
+        "target": rows.targets,
+        "cited_year": rows.cited_years,
+    }
+    table = pd.DataFrame({name: column for name, column in columns.items() if column is not None})
+    table = table.assign(weight=weights).groupby(list(table), dropna=False, as_index=False).sum()
+    if isinstance(data, Corpus):  # A row without a target is needed only for an article that cites nothing.
+        table = table[(table["target"] >= 0) | ~table["article"].duplicated(keep=False)]
+    else:
+        table = table[table["target"] >= 0]
+        alone = np.setdiff1d(np.arange(data.n_nodes), table[["source", "target"]])
+        table = pd.concat([table, pd.DataFrame({"source": alone, "target": alone, "weight": 0.0})])
+    if isinstance(data, Corpus) and data.article_names is not None:
+        table["article"] = data.article_names.take(table["article"].to_numpy()).to_pylist()
+    for end in ("source", "target"):
+        table[end] = pd.Categorical.from_codes(table[end], data.names).astype("string")
+    whole = [
+        name
+        for name in ("year", "cited_year", "weight")
+        if name in table and (table[name].dropna() % 1 == 0).all() and not table[name].max() > 2**53
+    ]
+    return table.astype(dict.fromkeys(whole, "Int64")).reset_index(drop=True)
+
+
+def save_cleaned(data: Network, path: Path, overwrite: bool) -> None:
+    if not path.name.lower().endswith((".csv", ".csv.gz", ".parquet")):
+        raise InputError(f"{path}: the cleaned table is saved as .csv, .csv.gz or .parquet.")
+    if path.exists() and (not overwrite or any(path.samefile(file) for file in data.account.files)):
+        raise InputError(f"{path} exists. Choose another name or, unless it is the input, use --overwrite.")
+    table = cleaned_table(data)
+    content = table.to_parquet(index=False) if path.suffix.lower() == ".parquet" else csv_bytes(table)
+    try:
+        with atomic_file(path) as file:
+            file.write(gzip.compress(content, 6) if path.suffix.lower() == ".gz" else content)
+    except OSError as error:
+        raise InputError(f"Cannot write {path} ({error.strerror or error}).") from error
+
+
+def _summed_rows(data: Network) -> Rows:
+    if not isinstance(data, Corpus):
+        links = (data.matrix if data.directed else sp.triu(data.matrix)).tocoo()
+        return Rows(links.row, links.col, links.data)
+    cited, everyone = data.citations.tocoo(), np.arange(data.n_articles)
+    articles = np.append(cited.row, everyone)
+    targets, weights = (
+        np.append(cited.col, np.full(data.n_articles, -1)),
+        np.append(cited.data, np.zeros(data.n_articles)),
+    )
+    return Rows(data.article_journals[articles], targets, weights, articles)

@@ -1,0 +1,1 @@
+"""Records of works with their references, from bibliographic databases."""

@@ -1,0 +1,81 @@
+"""A labelled square matrix."""
+
+import numpy as np
+import pyarrow as pa
+import scipy.sparse as sp
+
+from gpunet.account import Account
+from gpunet.errors import InputError
+from gpunet.readers.cells import BLANK, coded, is_numeric, numbers
+from gpunet.readers.options import ReadOptions
+from gpunet.readers.sheet import Sheet
+from gpunet.readers.table import TOTAL, Table, table_from_links
+
+
+def read_matrix(sheet: Sheet, options: ReadOptions, account: Account) -> Table:
+    header = coded(pa.array(sheet.header))
+    labels = [header.text(place) for place in range(len(sheet.header))]
+    while not labels[-1]:
+        labels.pop()
+    # R writes no cell in the corner.
+    has_corner = not any(str(cell).strip() for row in sheet.sample for cell in row[len(labels) :])
+    column_names = labels[has_corner:]
+    (row_labels, *columns), locate = sheet.read(list(range(len(column_names) + 1)))
+    rows = coded(row_labels)
+    n_rows = len(rows.codes)
+    if all(is_numeric(column) for column in columns):
+        cells = np.array(
+            [column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False) for column in columns]
+        )
+    else:
+        texts = coded(
+            pa.concat_arrays(
+                [
+                    pa.array(column.cast(pa.string()))
+                    if isinstance(column, pa.Array)
+                    else column.cast(pa.string()).combine_chunks()
+                    for column in columns
+                ]
+            )
+        )
+        cells = numbers(texts, options.decimal or sheet.decimal, lambda cell: locate(cell % n_rows))
+    cells = np.nan_to_num(
+        cells.reshape(len(columns), n_rows).T, nan=0.0, posinf=np.inf, neginf=-np.inf
+    )  # A blank is none.
+    if (unlabelled := (rows.codes == BLANK) & cells.any(axis=1)).any():
+        raise InputError(f"{locate(int(unlabelled.argmax()))}: the row has no label.")
+    row_names = [rows.text(row) for row in np.flatnonzero(rows.codes != BLANK)]
+    cells = cells[rows.codes != BLANK]
+    if TOTAL.fullmatch(row_names[-1]) and np.allclose(cells[-1], cells[:-1].sum(axis=0)):
+        row_names, cells = row_names[:-1], cells[:-1]
+        account.dropped["row of totals"] += 1
+    if TOTAL.fullmatch(column_names[-1]) and np.allclose(cells[:, -1], cells[:, :-1].sum(axis=1)):
+        column_names, cells = column_names[:-1], cells[:, :-1]
+        account.dropped["column of totals"] += 1
+    if sorted(row_names) != sorted(set(column_names)) or len(row_names) != len(column_names):
+        odd = min(set(row_names) ^ set(column_names), default=None)
+        cause = "a label is used twice" if odd is None else f"{odd!r} labels only a row or only a column"
+        raise InputError(
+            f"{sheet.origin}: a matrix needs the same labels on its rows and columns, but {cause}."
+        )
+    place_of = {name: place for place, name in enumerate(column_names)}
+    square = sp.coo_array(cells[:, [place_of[name] for name in row_names]])
+    if options.matrix is None and not options.undirected:
+        raise InputError(
+            f"{sheet.origin}: this is a matrix, and its direction cannot be guessed. State it with the matrix "
+            "option: --matrix rows-cite or --matrix columns-cite."
+        )
+    return table_from_matrix(sheet.origin, row_names, square, options, account)
+
+
+def table_from_matrix(
+    origin: str, names: list[str], entries: sp.coo_array, options: ReadOptions, account: Account
+) -> Table:
+    if options.matrix == "columns-cite":
+        entries = entries.T
+    # A symmetric matrix lists each undirected edge twice.
+    is_symmetric = options.undirected and not (entries.tocsr() != entries.T.tocsr()).nnz
+    if is_symmetric:
+        entries = sp.triu(entries, format="coo")
+    account.read["links"] += entries.nnz
+    return table_from_links(origin, names, entries.row, entries.col, entries.data, not is_symmetric)

@@ -1,0 +1,121 @@
+"""One node for each journal: spellings of one name, aliases, and names to leave out."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from gpunet.account import Account
+from gpunet.errors import InputError
+from gpunet.readers.cells import BLANK, Coded, pooled
+from gpunet.readers.table import Table
+
+# Signs such as + and # are no punctuation: C, C++ and C# are three names.
+_PUNCTUATION = re.compile(r"[\s.,:;!?'’‘`\"“”()\[\]/_\-‐‑–—]+")
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)\W+(?=\d)")
+
+
+@functools.lru_cache(2**18)
+def name_key(name: str) -> str:
+    """The same however a name is cased, spaced or punctuated."""
+    plain = _BETWEEN_DIGITS.sub("|", unicodedata.normalize("NFKC", name).casefold().replace("&", " and "))
+    return _PUNCTUATION.sub("", plain) or name
+
+
+def _title_key(name: str) -> str:
+    """In a table, codes such as Ab, x7Q or 1.10 may differ by case or punctuation alone, and stay apart."""
+    is_code = sum(map(str.isalpha, name)) < 3 or (any(map(str.isdigit, name)) and len(name.split()) == 1)
+    return f"={name}" if is_code else name_key(name)
+
+
+def commonest_spellings(names: Coded, key: Any = name_key) -> Coded:
+    """Each name as the most used of those that have its key; among equals, the first in order."""
+    spellings = names.values.to_pylist()
+    keys = [key(spelling) for spelling in spellings]
+    if len(set(keys)) == len(keys):
+        return names
+    uses = np.bincount(names.codes + 1, minlength=len(spellings) + 1)[1:]
+    chosen: dict[str, str] = {}
+    for _, spelling, its_key in sorted(zip((-uses).tolist(), spellings, keys, strict=True)):
+        chosen.setdefault(its_key, spelling)
+    return names.recoded(pa.array([chosen[its_key] for its_key in keys], pa.string()))
+
+
+class Aliases:
+    """Calling it gives a name's last name: A may be renamed to B, and B to C."""
+
+    def __init__(self, renamings: Sequence[tuple[str, str]] = ()) -> None:
+        self._new_name: dict[str, str] = {}
+        for old, new in renamings:
+            if name_key(self._new_name.setdefault(name_key(old), new)) != name_key(new):
+                raise InputError(
+                    f"The alias {old!r} is given two names, {self._new_name[name_key(old)]!r} and {new!r}."
+                )
+        for new in list(self._new_name.values()):
+            self._new_name.setdefault(name_key(new), new)
+
+    def __bool__(self) -> bool:
+        return bool(self._new_name)
+
+    def __call__(self, name: str) -> str:
+        for _ in range(len(self._new_name)):
+            if (new := self._new_name.get(name_key(name), name)) == name:
+                return name
+            name = new
+        if self and self._new_name.get(name_key(name), name) != name:
+            raise InputError(f"The aliases of {name!r} go round in a circle.")
+        return name
+
+
+def settle_names(
+    tables: Sequence[Table], aliases: Aliases, exact_names: bool, account: Account
+) -> list[Table]:
+    """Apply aliases and, except where a format lists its nodes itself, merge the spellings of each name."""
+    columns = [column for table in tables for column in (table.source, table.target)]
+    if aliases:
+        columns = [
+            column.recoded(pa.array([*map(aliases, column.values.to_pylist())], pa.string()))
+            for column in columns
+        ]
+    spellings = {name for column in columns for name in column.values.to_pylist()}
+    if not exact_names and not any(table.names_are_settled for table in tables):
+        if n_merged := len(spellings) - len(set(map(_title_key, spellings))):
+            merged = commonest_spellings(pooled(columns), _title_key)
+            example = min(spellings - set(merged.values.to_pylist()))
+            account.notes.append(
+                f"Merged {n_merged:,} names, such as {example!r}, with others that differ only in case, spaces or "
+                "punctuation (--exact-names keeps them apart)."
+            )
+            parts = np.split(merged.codes, np.cumsum([len(column.codes) for column in columns])[:-1])
+            columns = [Coded(codes, merged.values) for codes in parts]
+    return [
+        replace(table, source=source, target=target)
+        for table, source, target in zip(tables, columns[::2], columns[1::2], strict=True)
+    ]
+
+
+def exclude(tables: Sequence[Table], unwanted: Sequence[str], account: Account) -> list[Table]:
+    """Leave out nodes, with their links and their articles."""
+    keys, found, kept_tables = {name_key(name) for name in unwanted}, set(), []
+
+    def blanked(column: Coded) -> Coded:
+        names = column.values.to_pylist()
+        found.update(keys.intersection(map(name_key, names)))
+        return column.recoded(
+            pa.array([None if name_key(name) in keys else name for name in names], pa.string())
+        )
+
+    for table in tables:
+        source, target = blanked(table.source), blanked(table.target)
+        is_lost = (table.target.codes != BLANK) & ((source.codes == BLANK) | (target.codes == BLANK))
+        account.dropped["links or references of excluded nodes"] += int(is_lost.sum())
+        kept_tables.append(replace(table, source=source, target=target).take(source.codes != BLANK))
+    account.notes += [
+        f"There is no node {name!r} to exclude." for name in unwanted if name_key(name) not in found
+    ]
+    return kept_tables

@@ -1,0 +1,43 @@
+"""A grid of cells under a header, whatever file it came from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+import pyarrow as pa
+
+LINES_SEARCHED = 100  # For the header.
+
+
+class Cells(NamedTuple):
+    columns: list[Any]  # Arrow arrays.
+    locate: Callable[[int], str]  # Where a row is, for a message.
+
+
+@dataclass(frozen=True)
+class Sheet:
+    origin: str
+    header: Sequence[str]  # Empty for a list of links that has none.
+    sample: Sequence[Sequence[Any]]  # The first rows.
+    read: Callable[[list[int]], Cells]  # The columns at these positions.
+    decimal: str | None = None  # The decimal mark, if the format settles it.
+
+
+def frame_sheet(origin: str, header: Sequence[Any], frame: pd.DataFrame) -> Sheet:
+    """Rows are located by the frame's index."""
+
+    def read(positions: list[int]) -> Cells:
+        columns = [_arrow(frame.iloc[:, position]) for position in positions]
+        return Cells(columns, lambda row: f"{origin}, row {frame.index[row]}")
+
+    sample = frame.head(LINES_SEARCHED).astype(object)
+    return Sheet(
+        origin, [str(name) for name in header], sample.where(sample.notna(), "").to_numpy().tolist(), read
+    )
+
+
+def _arrow(cells: pd.Series) -> Any:
+    cells = cells.infer_objects()
+    # What is still of no one type may mix text and numbers, which Arrow refuses.
+    return pa.array(cells.astype("string") if cells.dtype == object else cells, from_pandas=True)
