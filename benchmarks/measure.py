@@ -20,9 +20,7 @@ from gpunet.settings import Recipe, Resources
 
 def command_line(description: str | None, workloads: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument(
-        "workloads", nargs="*", default=list(workloads), help=f"default: {' '.join(workloads)}"
-    )
+    parser.add_argument("workloads", nargs="*", default=list(workloads), help=f"default: {' '.join(workloads)}")
     parser.add_argument("--backend", default="auto")
     return parser
 
@@ -75,9 +73,7 @@ def whole_process(*arguments: Any, environment: dict[str, str] | None = None) ->
         nonlocal peak
         while not ended.wait(0.05):
             with contextlib.suppress(psutil.Error):
-                peak = max(
-                    peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
-                )
+                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
 
     threading.Thread(target=watch).start()
     status = process.wait()

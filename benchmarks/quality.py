@@ -20,9 +20,7 @@ def main() -> None:
     parser = command_line(__doc__, list(workloads.REAL))
     parser.add_argument("-n", type=int, default=1000)
     parser.add_argument("--no-cores", action="store_true", help="skip the ten trials, which take the longest")
-    parser.add_argument(
-        "--keep", type=Path, help="a folder that keeps plain Infomap's runs for the next time"
-    )
+    parser.add_argument("--keep", type=Path, help="a folder that keeps plain Infomap's runs for the next time")
     arguments = parser.parse_args()
     columns = (
         "workload",
@@ -40,7 +38,7 @@ def main() -> None:
 
 def _report(name: str, arguments: Any) -> None:
     data = workloads.load(name)
-    common = {"n_resamples": arguments.n, "rng": 1, "backend": arguments.backend}
+    common: dict[str, Any] = {"n_resamples": arguments.n, "rng": 1, "backend": arguments.backend}
 
     def plain_infomap(trials: int) -> gpunet.Analysis:
         output = arguments.keep and arguments.keep / f"{name}-{trials}"
@@ -58,18 +56,13 @@ def _report(name: str, arguments: Any) -> None:
         result = gpunet.analyze(data, engine=engine, **common)
         excess = 100 * (result.codelengths.mean() / plain.codelengths.mean() - 1)
         errors = [
-            abs(
-                infomap_score(batch.to_scipy(i), result.partitions[b], directed=data.directed)
-                - result.codelengths[b]
-            )
-            for batch in gpunet.resample(data, **common | {"n_resamples": min(_SCORED, arguments.n)})
+            abs(infomap_score(batch.to_scipy(i), result.partitions[b], directed=data.directed) - result.codelengths[b])
+            for batch in gpunet.resample(data, n_resamples=min(_SCORED, arguments.n), rng=1)
             for i, b in enumerate(batch.resamples)
         ]
         differ = cores_differ(result)
         targets = against(excess, 0.02, at_most=True), against(differ, most_different, at_most=True)
-        print_row(
-            name, engine, f"{excess:+.3f}", targets[0], f"{np.max(errors):.0e}", f"{differ:.2f}", targets[1]
-        )
+        print_row(name, engine, f"{excess:+.3f}", targets[0], f"{np.max(errors):.0e}", f"{differ:.2f}", targets[1])
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ CASES = {
     "singletons": {"engine": "infomap", "start": "singletons"},
 }
 # The least ratios to the script. Those for cuda are for an H100 beside 16 cores.
-TARGETS = {
+TARGETS: dict[tuple[str, str], dict[str, float]] = {
     ("cpu", "large"): {"ranks only": 4, "batched": 5, "default": 1.5},
     ("cuda", "large"): {"batched": 50, "default": 2},
     ("cpu", "socialscience"): {"batched": 3, "default": 1.2},
@@ -34,19 +34,11 @@ def main() -> None:
         data = workloads.load(name)
         few = min(1000, 16 * max(1, round(_LINKS_PER_CORE * usable_cores() / data.matrix.nnz / 16)))
         baselines = {
-            cluster: script.seconds_per_resample(
-                data.to_scipy(), few if cluster else min(1000, 4 * few), cluster
-            )
+            cluster: script.seconds_per_resample(data.to_scipy(), few if cluster else min(1000, 4 * few), cluster)
             for cluster in (False, True)
         }
         for case, recipe in CASES.items():
-            n = (
-                few
-                if recipe["engine"] == "infomap"
-                else 1000
-                if backend.name == "cuda"
-                else min(1000, 4 * few)
-            )
+            n = few if recipe["engine"] == "infomap" else 1000 if backend.name == "cuda" else min(1000, 4 * few)
             ours = seconds_per_resample(data, backend, n, scheme="poisson", **recipe)
             theirs = baselines[recipe["engine"] != "none"]
             target = against(theirs / ours, TARGETS.get((backend.name, name), {}).get(case))
@@ -63,9 +55,7 @@ def _time_schemes(backend_name: str) -> None:
         for scheme in ("poisson", "minimal", "multinomial", "article")
     }
     for scheme, time in times.items():
-        print_row(
-            scheme, 1000 * time, time / times["poisson"], against(time / times["poisson"], 2, at_most=True)
-        )
+        print_row(scheme, 1000 * time, time / times["poisson"], against(time / times["poisson"], 2, at_most=True))
 
 
 if __name__ == "__main__":

@@ -28,9 +28,7 @@ class CpuBackend:
         self.hardware = f"{self.threads} {platform.machine()} thread{'s' * (self.threads > 1)}"
         self._helpers = ThreadPoolExecutor(self.threads, thread_name_prefix="gpunet")
 
-    def launch(
-        self, kernel: Callable[..., None], n_tasks: int, *arguments: Any, team_size: int | None = None
-    ) -> None:
+    def launch(self, kernel: Callable[..., None], n_tasks: int, *arguments: Any, team_size: int | None = None) -> None:
         threads = min(self.threads, n_tasks)
         if needed := scratch_bytes(arguments):
             threads = min(threads, max(1, usable_memory() // needed))

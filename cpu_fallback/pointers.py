@@ -25,9 +25,7 @@ def _bare_value(context: Any, builder: Any, kind: Any, value: Any) -> Any:
         return context.make_array(kind)(context, builder, value).data
     if isinstance(kind, types.BaseTuple):
         fields = zip(kind, cgutils.unpack_tuple(builder, value), strict=True)
-        return context.make_tuple(
-            builder, _bare_type(kind), [_bare_value(context, builder, *f) for f in fields]
-        )
+        return context.make_tuple(builder, _bare_type(kind), [_bare_value(context, builder, *f) for f in fields])
     return value
 
 
@@ -47,9 +45,7 @@ def _row(_: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         whole = context.make_array(array)(context, builder, values[0])
         offset = builder.mul(builder.extract_value(whole.strides, 0), values[1])
-        return builder.bitcast(
-            builder.gep(builder.bitcast(whole.data, cgutils.voidptr_t), [offset]), whole.data.type
-        )
+        return builder.bitcast(builder.gep(builder.bitcast(whole.data, cgutils.voidptr_t), [offset]), whole.data.type)
 
     return types.CPointer(array.dtype)(array, types.int64), generate
 

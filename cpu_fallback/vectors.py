@@ -31,9 +31,7 @@ def _spread(builder: Any, value: Any) -> Any:
     if value.type == _VECTOR:
         return value
     first = builder.insert_element(ir.Constant(_VECTOR, None), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(
-        first, first, ir.Constant(ir.VectorType(ir.IntType(32), _VECTOR.count), None)
-    )
+    return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), _VECTOR.count), None))
 
 
 def _address(context: Any, builder: Any, tile: Any, values: Any) -> Any:

@@ -18,9 +18,7 @@ class Backend(Protocol):
     xp: Any  # numpy or cupy
     tile_width: int
 
-    def launch(
-        self, kernel: Callable[..., None], n_tasks: int, *arguments: Any, team_size: int | None = None
-    ) -> None:
+    def launch(self, kernel: Callable[..., None], n_tasks: int, *arguments: Any, team_size: int | None = None) -> None:
         """Call `kernel(task, *arguments)` for every task, in any order.
 
         Arguments are contiguous device arrays, numbers, `Scratch`, and records of these. `team_size` is
@@ -69,6 +67,4 @@ def _cuda_backend() -> Backend:
         return CudaBackend()
     except Exception as error:  # A broken CUDA install fails in many ways, each with its own type.
         detail = " ".join(str(error).split())[:300].rstrip(".")
-        raise BackendError(
-            f"CuPy found no usable GPU ({detail}). Check the driver with nvidia-smi."
-        ) from error
+        raise BackendError(f"CuPy found no usable GPU ({detail}). Check the driver with nvidia-smi.") from error

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from gpunet.backend import to_device
+from gpunet.cuda.cugraph import CugraphPagerank
 from gpunet.errors import ConvergenceError
 from gpunet.kernels import walk as kernels
 from gpunet.kernels.search.resample import Flow
@@ -18,9 +19,10 @@ MOST_STEPS = 1000
 
 
 class WalkedLinks:
-    """The links that a walker may follow, on the device."""
+    """The links that a walker may follow, on the device, and whoever else is to find PageRank on them."""
 
-    def __init__(self, pattern: Pattern, self_links: bool) -> None:
+    def __init__(self, pattern: Pattern, self_links: bool, pagerank: str = "builtin") -> None:
+        self.other_solver = CugraphPagerank(pattern, self_links) if pagerank == "cugraph" else None
         walked = np.ones(pattern.n_links, bool) if self_links else pattern.sources != pattern.targets
         out_starts = np.concatenate([[0], np.cumsum(walked)])[pattern.out_starts].astype(np.int32)
         # A link that is left out comes from an extra node that holds no walkers, which spares a branch.
@@ -40,6 +42,7 @@ class Walks:
         self.batch = batch
         self._links = links
         self._observed = observed
+        self._tolerance = RESAMPLE_TOLERANCE if observed else OBSERVED_TOLERANCE
         self._backend = batch.pattern.backend
         self._xp = self._backend.xp
         self._strength, self._degree = self._node_tiles(), self._node_tiles()
@@ -72,32 +75,40 @@ class Walks:
     @cached_property
     def _pagerank(self) -> Any:
         uniform = self._xp.full_like(self._strength, 1 / self.batch.pattern.n_nodes)
-        return self._stationary(uniform, self._observed._pagerank if self._observed else uniform)
+        if self._links.other_solver is None:
+            return self._stationary(uniform, self._observed._pagerank[:1, :, :1] if self._observed else uniform)
+        answer = self.batch.as_tiles(self._links.other_solver(self.batch, self._tolerance))
+        try:
+            return self._stationary(uniform, answer, most_steps=1)
+        except ConvergenceError as error:
+            raise ConvergenceError(
+                "cuGraph's answer is not the PageRank: one more step changes it. Use the builtin PageRank."
+            ) from error
 
     @cached_property
     def _rank_teleporting_to_links(self) -> Any:
         landing = self._normalised(self._strength)
         return self._stationary(
-            landing, self._observed._rank_teleporting_to_links if self._observed else landing
+            landing, self._observed._rank_teleporting_to_links[:1, :, :1] if self._observed else landing
         )
 
-    def _stationary(self, landing: Any, start: Any) -> Any:
+    def _stationary(self, landing: Any, start: Any, most_steps: int | None = None) -> Any:
         """Iterate each network until its own change is below the tolerance, so that batches do not matter."""
-        tolerance = RESAMPLE_TOLERANCE if self._observed else OBSERVED_TOLERANCE
-        sources, n_tiles = self._links.sources, len(self.batch.tiles)
+        sources, n_tiles, most_steps = self._links.sources, len(self.batch.tiles), most_steps or MOST_STEPS
         walk = Walk(self._strength, landing, self._node_tiles())
-        walk.rank[:] = start[:1, :, :1] if self._observed else start
+        walk.rank[:] = start
         progress = Progress(*(self._zero_tiles(n) for n in (sources.chunks.n, sources.chunks.n, 1, 1)))
         per_count, next_per_count = (self._zero_tiles(self.batch.pattern.n_nodes + 1) for _ in range(2))
-        moving = self._zero_tiles(1)  # The first step moves nothing: it only prepares the second.
-        for step in range(MOST_STEPS):
+        in_batch = self.batch.as_tiles(self._xp.ones((len(self.batch), 1)))
+        moving = self._zero_tiles(1)  # Step 0 moves nothing: it only prepares step 1.
+        for step in range(most_steps + 1):
             self._launch(kernels.step, sources, walk, progress, per_count, next_per_count, moving)
-            self._backend.launch(kernels.review_step, n_tiles, sources.chunks.n, progress, tolerance)
+            self._backend.launch(kernels.review_step, n_tiles, sources.chunks.n, progress, self._tolerance)
             per_count, next_per_count = next_per_count, per_count
-            moving[:] = progress.unsettled if step else 1
+            moving[:] = progress.unsettled * in_batch if step else in_batch
             if bool((moving <= 0).all()):
                 return walk.rank
-        raise ConvergenceError(f"PageRank did not converge to {tolerance} in {MOST_STEPS} steps.")
+        raise ConvergenceError(f"PageRank did not converge to {self._tolerance} in {most_steps} steps.")
 
     def _inflow(self, per_count: Any) -> Any:
         with_extra_node, arrived = self._zero_tiles(self.batch.pattern.n_nodes + 1), self._node_tiles()

@@ -1,6 +1,7 @@
 """The one loop that runs resamples: it takes a range of them and yields small arrays with a row for each."""
 
 import math
+import multiprocessing
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -64,14 +65,14 @@ class Loop:
         data, recipe, self._watched_links = study
         self._stopwatch = stopwatch
         self._recipe = recipe
-        self._backend = backend
+        self.backend = backend
         self._batch_size = resources.batch_size
         self._pool: Pool | None = None
         self._engine: Engine | None = None
         with self._stopwatch("prepare"):
             self._resampler = Resampler(data, recipe, backend)
             pattern = self._resampler.pattern
-            self._links = WalkedLinks(pattern, recipe.self_links)
+            self._links = WalkedLinks(pattern, recipe.self_links, recipe.pagerank)
             if recipe.engine == "batched":
                 self._engine = BatchedEngine(pattern, recipe)
             elif recipe.engine == "pairs":
@@ -96,7 +97,7 @@ class Loop:
 
     def run(self, wanted: Sequence[range]) -> Iterator[tuple[range, Measures]]:
         """Measure resamples batch by batch. The device starts on each while the pool ends the one before."""
-        batch_size = self._batch_size or self._choose_batch_size()
+        batch_size = self.batch_size()
         waiting = deque(resamples for resamples in wanted if resamples)
         started: deque[tuple[range, Callable[[], Measures]]] = deque()
         while waiting or started:
@@ -109,8 +110,8 @@ class Loop:
                     continue
                 measures = started[0][1]()
             except MemoryError as error:  # CuPy's OutOfMemoryError is one.
-                if batch_size <= self._backend.tile_width:
-                    raise BackendError(_out_of_memory(self._backend)) from error
+                if batch_size <= self.backend.tile_width:
+                    raise BackendError(_out_of_memory(self.backend)) from error
                 batch_size //= 2
                 while started:
                     waiting.appendleft(started.pop()[0])
@@ -143,9 +144,11 @@ class Loop:
 
         return finish
 
-    def _choose_batch_size(self) -> int:
+    def batch_size(self) -> int:
+        if self._batch_size:
+            return self._batch_size
         pattern = self._resampler.pattern
-        ideal = self._backend.ideal_batch_size(pattern.n_links)
+        ideal = self.backend.ideal_batch_size(pattern.n_links)
         needed = self._resampler.bytes_per_resample + _WALK_BYTES_PER_NODE * pattern.n_nodes
         if self._engine:
             needed += self._engine.bytes_per_resample
@@ -161,6 +164,8 @@ def _out_of_memory(backend: Backend) -> str:
 
 
 def _pool_size(n_links: int, n_searches: int, workers: int | None) -> int:
+    if multiprocessing.current_process().daemon:  # Such as a Dask worker, which may not start processes.
+        return 1
     if workers is not None:
         return workers
     if (n_links + _LINKS_PER_INFOMAP_CALL) * n_searches < _LINKS_WORTH_A_POOL:

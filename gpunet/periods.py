@@ -9,9 +9,7 @@ from gpunet.errors import InputError
 from gpunet.network import Network, Rows, from_rows
 
 
-def cut_into_periods(
-    data: Network, window: int, citation_window: int | None
-) -> tuple[dict[str, Network], Account]:
+def cut_into_periods(data: Network, window: int, citation_window: int | None) -> tuple[dict[str, Network], Account]:
     """The networks by label, each with only the nodes that it has, and what was left out on the way."""
     rows = data.dated_rows
     if rows is None or rows.years is None or data.years is None:
@@ -24,14 +22,10 @@ def cut_into_periods(
     account.dropped["rows without a year"] += int(np.isnan(years).sum())
     if citation_window is not None:
         if rows.cited_years is None:
-            raise InputError(
-                "A citation window needs the years that are cited, in a column called cited_year."
-            )
+            raise InputError("A citation window needs the years that are cited, in a column called cited_year.")
         ages = years - rows.cited_years
         outside = (rows.targets >= 0) & ~np.isnan(years) & ~((ages >= 0) & (ages <= citation_window))
-        account.dropped["references outside the citation window, or without a cited year"] += int(
-            outside.sum()
-        )
+        account.dropped["references outside the citation window, or without a cited year"] += int(outside.sum())
         rows = rows._replace(targets=np.where(outside, np.int32(-1), rows.targets))
     first, last = data.years
     periods = {}
@@ -65,7 +59,7 @@ def _network_of(data: Network, rows: Rows, chosen: np.ndarray) -> Network:
     node_of = np.where(is_present, np.cumsum(is_present, dtype=np.int32) - 1, np.int32(-1))
     if articles is not None:
         articles = (np.cumsum(np.bincount(articles) > 0, dtype=np.int32) - 1)[articles]
-    names = [data.names[node] for node in np.flatnonzero(is_present)]
+    names = [data.names[node] for node in np.flatnonzero(is_present).tolist()]
     return from_rows(
         names,
         Rows(node_of[sources], node_of[targets], weights, articles),

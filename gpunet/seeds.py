@@ -48,6 +48,4 @@ def random_keys(seed: int, stream: Stream, resamples: range, trials: int = 1) ->
     """Trials × resamples keys. More trials or other resamples leave each as it is."""
     key = np.random.SeedSequence(seed, spawn_key=(int(stream),)).generate_state(1, np.uint64)
     of_resample = random_bits(key, np.arange(resamples.start, resamples.stop, dtype=np.uint64))
-    return random_bits(
-        of_resample, np.arange(trials, dtype=np.uint64).repeat(len(resamples)).reshape(trials, -1)
-    )
+    return random_bits(of_resample, np.arange(trials, dtype=np.uint64).repeat(len(resamples)).reshape(trials, -1))

@@ -13,7 +13,8 @@ SCHEMES = ("auto", "article", "multinomial", "poisson", "minimal", "none")
 ENGINES = ("infomap", "batched", "pairs", "none")
 STARTS = ("batched", "singletons")
 TELEPORTATIONS = ("unrecorded", "recorded")
-INTERVALS = ("reflected", "percentile")
+INTERVALS = ("envelope", "reflected", "percentile")
+PAGERANKS = ("builtin", "cugraph")
 STRATEGIES = ("max", "psim", "random")
 MATRIX_DIRECTIONS = ("rows-cite", "columns-cite")
 BACKENDS = ("auto", "cuda", "cpu")
@@ -29,6 +30,7 @@ class Recipe:
     stratify: bool = False
     weight_unit: float | None = None
     self_links: bool = False
+    pagerank: str = "builtin"
     engine: str = "infomap"
     start: str = "batched"
     trials: int = 1
@@ -37,6 +39,7 @@ class Recipe:
 
     def __post_init__(self) -> None:
         require_choice("scheme", self.scheme, SCHEMES)
+        require_choice("pagerank", self.pagerank, PAGERANKS)
         require_choice("engine", self.engine, ENGINES)
         require_choice("start", self.start, STARTS)
         require_choice("teleportation", self.teleportation, TELEPORTATIONS)
@@ -57,7 +60,7 @@ class Settings:
     n_resamples: int = 1000
     confidence: float = 0.9
     level: float = 0.95
-    interval: str = "reflected"
+    interval: str = "envelope"
     top_k: int = 10
 
     def __post_init__(self) -> None:
@@ -85,6 +88,7 @@ class Resources:
     backend: Any = "auto"
     workers: int | None = None
     batch_size: int | None = None
+    client: Any = None  # A Dask client, or a scheduler's address.
 
     def __post_init__(self) -> None:
         if isinstance(self.backend, str):
@@ -126,9 +130,7 @@ def require_count(name: str, value: Any, least: int = 1) -> None:
 
 def require_share(name: str, value: Any, one_allowed: bool = False) -> None:
     if not (_is_number(value) and (0 < value < 1 or (one_allowed and value == 1))):
-        raise InputError(
-            f"{name} must be above 0 and {'at most' if one_allowed else 'below'} 1, not {value!r}."
-        )
+        raise InputError(f"{name} must be above 0 and {'at most' if one_allowed else 'below'} 1, not {value!r}.")
 
 
 def require_probability(name: str, value: Any) -> None:

@@ -38,9 +38,7 @@ def generate_corpus(
     mentions = random.negative_binomial(3, 3 / (3 + references / 1.3), n_articles)
     articles = np.repeat(np.arange(n_articles, dtype=np.int32), mentions)
     citing = journals[articles]
-    fields = np.where(
-        random.random(len(citing)) < other_share[citing], other_field[citing], main_field[citing]
-    )
+    fields = np.where(random.random(len(citing)) < other_share[citing], other_field[citing], main_field[citing])
     kind = random.random(len(citing))
     shelves = np.concatenate([main_field, other_field])
     shelf_appeal = np.concatenate([appeal * (1 - other_share), appeal * other_share])
@@ -116,9 +114,7 @@ def generate_history(change: str = "split", rng: int = 0, attachment: float = 1.
         cited = (chances[citing] < random.random((len(citing), 1)) * chances[citing, -1:]).sum(axis=1)
         counts = random.geometric(0.7, len(cited))
         parts.append(
-            np.array(
-                [citing, cited, counts, articles + year * _ARTICLES_A_YEAR, np.full(len(cited), 2001 + year)]
-            )
+            np.array([citing, cited, counts, articles + year * _ARTICLES_A_YEAR, np.full(len(cited), 2001 + year)])
         )
     sources, targets, weights, articles, years = np.hstack(parts).astype(np.int32)
     articles = np.unique(sources.astype(np.int64) << 32 | articles, return_inverse=True)[1]

@@ -29,9 +29,7 @@ def random_network(n=30, density=0.15, seed=0, **options):
 
 def draws(data, scheme, n_resamples, **options):
     """Resamples × links."""
-    batches = gpunet.resample(
-        data, scheme=scheme, n_resamples=n_resamples, **{"rng": 1, "backend": "cpu"} | options
-    )
+    batches = gpunet.resample(data, scheme=scheme, n_resamples=n_resamples, **{"rng": 1, "backend": "cpu"} | options)
     return np.concatenate([batch.pattern.backend.to_host(batch.counts) for batch in batches])
 
 
@@ -43,9 +41,7 @@ def matrices(data, scheme, n_resamples, rng=1):
 def assert_same_result(one, other):
     assert one.tables.keys() == other.tables.keys()
     for name in one.tables:
-        pd.testing.assert_frame_equal(
-            one.tables[name], other.tables[name], check_exact=True, check_column_type=False
-        )
+        pd.testing.assert_frame_equal(one.tables[name], other.tables[name], check_exact=True, check_column_type=False)
     for name in ("pageranks", "partitions", "codelengths"):
         assert np.array_equal(getattr(one, name, None), getattr(other, name, None))
 

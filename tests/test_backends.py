@@ -55,9 +55,7 @@ def test_cuda_gives_the_same_analysis(cuda, options):
 
 def test_cuda_gives_the_same_analysis_with_teams_of_several_warps(cuda):
     def analyze(backend):
-        return gpunet.analyze(
-            random_network(70, 0.9), n_resamples=10, engine="batched", rng=3, backend=backend
-        )
+        return gpunet.analyze(random_network(70, 0.9), n_resamples=10, engine="batched", rng=3, backend=backend)
 
     assert_same_result(analyze(cuda), analyze("cpu"))
 
@@ -98,9 +96,7 @@ def test_python_threads_give_the_same_analysis(teleportation, monkeypatch):
 
 
 def test_every_kernel_compiles_for_cuda(corpus):
-    nvrtc = pytest.importorskip(
-        "cuda.bindings.nvrtc", reason="Compiling for CUDA needs the nvrtc dependency group."
-    )
+    nvrtc = pytest.importorskip("cuda.bindings.nvrtc", reason="Compiling for CUDA needs the nvrtc dependency group.")
     from gpunet.cuda.translate import COMPILER_OPTIONS, translate
 
     sources = {}

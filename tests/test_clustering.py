@@ -18,9 +18,7 @@ def observe(data, **options):
 
 
 def cliques(*sizes_and_weights):
-    return sp.block_diag(
-        [sp.coo_array(weight * (1 - np.eye(size))) for size, weight in sizes_and_weights]
-    ).tolil()
+    return sp.block_diag([sp.coo_array(weight * (1 - np.eye(size))) for size, weight in sizes_and_weights]).tolil()
 
 
 @each_engine
@@ -35,9 +33,7 @@ def test_each_codelength_is_infomaps_score_of_that_partition(engine, teleportati
     for matrix, partition, codelength in zip(
         matrices(data, "auto", 10), result.partitions, result.codelengths, strict=True
     ):
-        assert codelength == pytest.approx(
-            infomap_score(matrix, partition, directed=directed, **model), abs=1e-5
-        )
+        assert codelength == pytest.approx(infomap_score(matrix, partition, directed=directed, **model), abs=1e-5)
     observed = infomap_score(data.to_scipy(), result.nodes["module"], directed=directed, **model)
     assert result.run["summary"]["codelength"] == pytest.approx(observed, abs=1e-9)
 
@@ -45,17 +41,13 @@ def test_each_codelength_is_infomaps_score_of_that_partition(engine, teleportati
 def all_partitions(n):
     if n == 0:
         return [[]]
-    return [
-        [*labels, label] for labels in all_partitions(n - 1) for label in range(max(labels, default=-1) + 2)
-    ]
+    return [[*labels, label] for labels in all_partitions(n - 1) for label in range(max(labels, default=-1) + 2)]
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_search_finds_the_optimum_of_small_networks(seed):
     random = np.random.default_rng(seed)
-    weights = random.geometric(0.1, (6, 6)) ** 2 * (random.random((6, 6)) < 0.3) + np.roll(
-        np.eye(6), 1, axis=1
-    )
+    weights = random.geometric(0.1, (6, 6)) ** 2 * (random.random((6, 6)) < 0.3) + np.roll(np.eye(6), 1, axis=1)
     data = gpunet.read(weights)
     best = min(infomap_score(data.to_scipy(), labels) for labels in all_partitions(6))
     assert observe(data, engine="batched").run["summary"]["codelength"] == pytest.approx(best, abs=1e-9)
@@ -71,14 +63,10 @@ def without_structure():
 
 
 @pytest.mark.parametrize("teleportation", ["unrecorded", "recorded"])
-@pytest.mark.parametrize(
-    "make", [sparse_with_hubs, without_structure, lambda: gpunet.generate_corpus(300, 1200)]
-)
+@pytest.mark.parametrize("make", [sparse_with_hubs, without_structure, lambda: gpunet.generate_corpus(300, 1200)])
 def test_the_search_is_as_good_as_plain_infomap(make, teleportation):
     batched, seeded, plain = (
-        gpunet.analyze(
-            make(), n_resamples=32, rng=1, teleportation=teleportation, **engine
-        ).codelengths.mean()
+        gpunet.analyze(make(), n_resamples=32, rng=1, teleportation=teleportation, **engine).codelengths.mean()
         for engine in ENGINES
     )
     assert max(batched, seeded) <= plain * 1.0002
@@ -93,9 +81,7 @@ def test_flows_of_1e_12_come_out_right(engine):
     found = sets_of(observe(gpunet.read(weights), **engine).nodes["module"])
     if engine.get("start") != "singletons":  # Infomap alone does not move for gains this small.
         assert frozenset([5, 6, 7, 8, 9, 18]) in found
-        assert all(
-            len({node // 14 for node in module}) == 1 for module in found if module & set(range(10, 18))
-        )
+        assert all(len({node // 14 for node in module}) == 1 for module in found if module & set(range(10, 18)))
         assert {frozenset(range(10, 14)), frozenset(range(14, 18))} <= found
     assert frozenset(range(5)) in found
 
@@ -201,8 +187,7 @@ def test_bad_infomap_options_are_refused(options, message):
 @pytest.mark.parametrize("engine", [ENGINES[0], ENGINES[2]], ids=["batched", "singletons"])
 def test_more_trials_never_lengthen_the_code(engine):
     one, three = (
-        gpunet.analyze(sparse_with_hubs(), n_resamples=16, rng=1, trials=t, **engine).codelengths
-        for t in (1, 3)
+        gpunet.analyze(sparse_with_hubs(), n_resamples=16, rng=1, trials=t, **engine).codelengths for t in (1, 3)
     )
     assert (three <= one).all() and (three < one).any()
 

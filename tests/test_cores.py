@@ -16,9 +16,7 @@ def times_whole(partitions, nodes):
 
 def brute_force(partitions, nodes, weights, needed):
     subsets = (s for size in range(1, len(nodes) + 1) for s in itertools.combinations(nodes, size))
-    return max(
-        (s for s in subsets if times_whole(partitions, s) >= needed), key=lambda s: weights[list(s)].sum()
-    )
+    return max((s for s in subsets if times_whole(partitions, s) >= needed), key=lambda s: weights[list(s)].sum())
 
 
 def noisy_partitions(random, observed, n_resamples):
@@ -26,9 +24,7 @@ def noisy_partitions(random, observed, n_resamples):
     partitions = np.tile(observed, (n_resamples, 1))
     for _ in range(random.integers(1, 3 * len(observed))):
         strays = random.random(len(observed)) < random.choice([0.1, 0.4])
-        partitions[np.ix_(random.random(n_resamples) < random.choice([0.03, 0.1]), strays)] = random.integers(
-            6
-        )
+        partitions[np.ix_(random.random(n_resamples) < random.choice([0.03, 0.1]), strays)] = random.integers(6)
     return partitions
 
 
@@ -61,9 +57,7 @@ def test_packing_equals_an_integer_programs_optimum(seed):
         LinearConstraint(variables[item] - variables[35 + resample], ub=0),
         LinearConstraint(variables[35:].sum(axis=0), ub=20),
     ]
-    optimum = milp(
-        -weights @ variables[:35], constraints=constraints, integrality=np.ones(155), bounds=Bounds(0, 1)
-    )
+    optimum = milp(-weights @ variables[:35], constraints=constraints, integrality=np.ones(155), bounds=Bounds(0, 1))
     packing = pack(fails, weights, 20, -1, 10**9)
     assert packing.proven and fails[packing.chosen].any(axis=0).sum() <= 20
     assert weights[packing.chosen].sum() == pytest.approx(-optimum.fun, rel=1e-4)
@@ -98,13 +92,11 @@ def test_support_and_distinctness_follow_their_definitions(seed):
     core_of = [np.flatnonzero(cores.core & (observed == module)) for module in range(4)]
     for module, core in enumerate(core_of):
         homes = [
-            labels[
-                max(core, key=lambda node: (weights[core][labels[core] == labels[node]].sum(), weights[node]))
-            ]
+            labels[max(core, key=lambda node: (weights[core][labels[core] == labels[node]].sum(), weights[node]))]
             for labels in partitions
         ]
         members = observed == module
-        assert np.array_equal(cores.support[members], (partitions[:, members].T == homes).mean(axis=1))
+        assert np.array_equal(cores.support[members], (homes == partitions[:, members].T).mean(axis=1))
         joined = [times_whole(partitions, [*core, *other]) * (other is not core) for other in core_of]
         assert cores.distinct[module] == (30 - max(joined) >= 21)
         assert cores.partner[module] == (np.argmax(joined) if any(joined) else -1)
@@ -117,9 +109,13 @@ def test_labels_of_any_kind_will_do():
 
 
 def test_the_number_of_partings_allowed_is_exact():
-    assert [
-        partings_allowed(*case) for case in [(0.9, 10), (0.07, 100), (0.95, 20), (0.9, 1001), (2 / 3, 3)]
-    ] == [1, 93, 1, 100, 1]
+    assert [partings_allowed(*case) for case in [(0.9, 10), (0.07, 100), (0.95, 20), (0.9, 1001), (2 / 3, 3)]] == [
+        1,
+        93,
+        1,
+        100,
+        1,
+    ]
 
 
 @pytest.mark.parametrize(

@@ -38,9 +38,7 @@ def test_rank_is_one_more_than_the_nodes_above():
 
 
 def test_nodes_in_like_places_tie():
-    ring = links(
-        *((i, (i + step) % 40, weight) for i in range(40) for step, weight in ((1, 3), (7, 11), (12, 1)))
-    )
+    ring = links(*((i, (i + step) % 40, weight) for i in range(40) for step, weight in ((1, 3), (7, 11), (12, 1))))
     assert (gpunet.analyze(ring, engine="none", n_resamples=2).nodes["rank"] == 1).all()
 
 
@@ -54,9 +52,7 @@ def test_the_table_follows_from_the_resamples(corpus):
     result = gpunet.analyze(corpus, **options)
     nodes, resampled_ranks = result.nodes, stats.rankdata(-result.pageranks, "min", axis=1)
     low, high = np.sort(result.pageranks, axis=0)[[10, 190]]
-    assert np.allclose(
-        [nodes["pagerank_low"], nodes["pagerank_high"]], nodes["pagerank"].to_numpy() ** 2 / [high, low]
-    )
+    assert np.allclose([nodes["pagerank_low"], nodes["pagerank_high"]], nodes["pagerank"].to_numpy() ** 2 / [high, low])
     by_percentile = gpunet.analyze(corpus, interval="percentile", **options).nodes
     assert np.allclose([by_percentile["pagerank_low"], by_percentile["pagerank_high"]], [low, high])
     expected = np.sort(resampled_ranks, axis=0)[[0, 10, 190, 200]].T
@@ -70,7 +66,4 @@ def test_citing_events_are_articles_of_other_journals(corpus):
     cites[np.arange(corpus.n_articles), corpus.article_journals] = False
     nodes = gpunet.analyze(corpus, engine="none", n_resamples=2).nodes
     assert np.array_equal(nodes["citing_events"], cites.sum(axis=0))
-    assert (
-        nodes["citing_events"][nodes["thinly_cited"]].max()
-        < nodes["citing_events"][~nodes["thinly_cited"]].min()
-    )
+    assert nodes["citing_events"][nodes["thinly_cited"]].max() < nodes["citing_events"][~nodes["thinly_cited"]].min()

@@ -85,8 +85,6 @@ def test_resamples_of_the_references_are_sparser(references):
 def test_cores_weigh_at_least_as_much_as_sigclus_in_every_module():
     case = dict(np.load(real_file("expected/cores_case.npz")))
     cores = gpunet.significant_cores(case["observed"], case["partitions"], weights=case["weights"])
-    ours, theirs = (
-        np.bincount(case["observed"], case["weights"] * core) for core in (cores.core, case["sigclu_core"])
-    )
+    ours, theirs = (np.bincount(case["observed"], case["weights"] * core) for core in (cores.core, case["sigclu_core"]))
     assert (ours >= theirs - 1e-15).all() and cores.proven.all()
     assert (theirs.sum(), ours.sum()) == pytest.approx((0.906033, 0.906291), abs=1e-6)

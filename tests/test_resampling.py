@@ -55,9 +55,7 @@ def test_minimal(one_link_each, exponent):
         articles = weight**exponent
         k = math.floor(weight / articles)
         larger = max(weight - k * articles, 0)
-        chances = signal.fftconvolve(
-            multiples_of_poisson(k, articles - larger), multiples_of_poisson(k + 1, larger)
-        )
+        chances = signal.fftconvolve(multiples_of_poisson(k, articles - larger), multiples_of_poisson(k + 1, larger))
         assert_follows(sample, chances.clip(0))
 
 
@@ -99,9 +97,7 @@ def test_only_whole_articles_make_links_covary():
     scale = np.sqrt(np.outer(theory.diagonal(), theory.diagonal()))
     assert (theory / scale)[np.triu_indices(len(theory), 1)].max() > 0.5
     assert np.abs((np.cov(draws(corpus, "article", B).T) - theory) / scale).max() < 0.025
-    assert (
-        np.abs((np.cov(draws(corpus, "multinomial", B).T) - np.diag(theory.diagonal())) / scale).max() < 0.025
-    )
+    assert np.abs((np.cov(draws(corpus, "multinomial", B).T) - np.diag(theory.diagonal())) / scale).max() < 0.025
 
 
 @pytest.mark.parametrize("scheme", ["poisson", "minimal"])
@@ -125,9 +121,7 @@ def test_article_draws_exactly_n_articles_and_stratify_each_journals_own():
 def test_stratified_articles_vary_within_their_journal():
     rows = [(i, "J", "K" if i < 10 else None) for i in range(40)] + [(i, "K", None) for i in range(40, 500)]
     corpus = gpunet.read(pd.DataFrame(rows, columns=["article", "source", "target"]))
-    assert_follows(
-        draws(corpus, "article", 20_000, stratify=True)[:, 0], stats.binom.pmf(range(41), 40, 0.25)
-    )
+    assert_follows(draws(corpus, "article", 20_000, stratify=True)[:, 0], stats.binom.pmf(range(41), 40, 0.25))
 
 
 @pytest.mark.parametrize("scheme", ["article", "multinomial", "poisson", "minimal"])
@@ -179,6 +173,4 @@ def test_the_portable_functions_are_as_good_as_the_librarys():
         assert arithmetic.log(x) == pytest.approx(math.log(x), rel=1e-15, abs=0)
         assert arithmetic.log_one_minus(x % 1) == pytest.approx(math.log1p(-(x % 1)), rel=2e-15, abs=0)
         assert arithmetic.exp(-(x % 20)) == pytest.approx(math.exp(-(x % 20)), rel=1e-14, abs=0)
-        assert arithmetic.log_factorial(x // 1) == pytest.approx(
-            math.lgamma(x // 1 + 1), rel=1e-14, abs=1e-13
-        )
+        assert arithmetic.log_factorial(x // 1) == pytest.approx(math.lgamma(x // 1 + 1), rel=1e-14, abs=1e-13)

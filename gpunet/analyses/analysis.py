@@ -57,9 +57,7 @@ class Analysis(Result):
         """The PageRank intervals and rank ranges of the top nodes. Returns the axes."""
         from gpunet.report.figures.ranks import plot_intervals
 
-        return plot_intervals(
-            ax, {self.run["settings"]["scheme"]: self.nodes}, top, self.run["settings"]["level"]
-        )
+        return plot_intervals(ax, {self.run["settings"]["scheme"]: self.nodes}, top, self.run["settings"]["level"])
 
     def plot_modules(self, ax: Any = None, top: int = 20) -> Any:
         """The PageRank of the largest modules, in and outside their cores. Returns the axes."""
@@ -77,17 +75,19 @@ class Analysis(Result):
         return "Rank intervals" if self.modules.empty else "Significant clusters and ranks"
 
     def _figures(self) -> list[Figure]:
-        caption = "The top nodes. A dot is the observed PageRank, a line its interval, and the numbers the rank interval."
+        caption = (
+            "The top nodes. A dot is the observed PageRank, a line its interval, and the numbers the rank interval."
+        )
         figures = [Figure("ranks", caption, self.plot_ranks)]
         if not self.modules.empty:
-            caption = "The largest modules, named by their leading nodes. The dark part of each is its significant core."
+            caption = (
+                "The largest modules, named by their leading nodes. The dark part of each is its significant core."
+            )
             figures.insert(0, Figure("modules", caption, self.plot_modules))
         return figures
 
     def _export_more(self, folder: Path) -> None:
         if "links" in self.tables:
-            write_graphml(
-                self.nodes, self.tables["links"], self.run["input"]["directed"], folder / "network.graphml"
-            )
+            write_graphml(self.nodes, self.tables["links"], self.run["input"]["directed"], folder / "network.graphml")
         if not self.modules.empty:
             write_stree(self.nodes, folder / "partition.stree")

@@ -35,8 +35,10 @@ def analyze(
     teleportation: str = "unrecorded",
     infomap_options: Mapping[str, Any] | None = None,
     level: float = 0.95,
-    interval: str = "reflected",
+    interval: str = "envelope",
     top_k: int = 10,
+    pagerank: str = "builtin",
+    client: Any = None,
     workers: int | None = None,
     batch_size: int | None = None,
     output: str | os.PathLike[str] | None = None,
@@ -64,8 +66,10 @@ def analyze(
         teleportation: "unrecorded", as in Infomap today, or "recorded", as in the published journal maps.
         infomap_options: Further options of `infomap.Options`, such as {"markov_time": 0.8}.
         level: The level of the PageRank and rank intervals.
-        interval: "reflected" or "percentile" intervals for PageRank.
+        interval: PageRank intervals by "percentile", "reflected" percentiles, or the "envelope" of both.
         top_k: Report each node's probability of ranking this high.
+        pagerank: "builtin", or "cugraph" on a GPU.
+        client: A Dask client, or the address of a scheduler, to run on.
         workers: The number of CPU threads and Infomap processes. By default, all cores.
         batch_size: The number of resamples drawn at once. By default, it is sized from free memory.
         output: A folder that gets the resamples as they finish, and the result. A stopped run goes on from it.

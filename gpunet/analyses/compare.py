@@ -28,9 +28,7 @@ _PAIRS_OF_RANKINGS = 30
 _TOP_NODES = 20
 
 
-def compare(
-    data: Any, *, scheme: str | Sequence[str] | None = None, **options: Unpack[Options]
-) -> Comparison:
+def compare(data: Any, *, scheme: str | Sequence[str] | None = None, **options: Unpack[Options]) -> Comparison:
     """Run every resampling scheme that the data allows, and measure what the choice changes.
 
     Args:
@@ -76,8 +74,7 @@ def _scheme_table(analyses: dict[str, Analysis]) -> pd.DataFrame:
         top = nodes.nsmallest(_TOP_NODES, "rank")
         rankings = ranks(analysis.pageranks[: 2 * _PAIRS_OF_RANKINGS])
         apart = [
-            ranking_distance(*pair, nodes["pagerank"])
-            for pair in zip(rankings[::2], rankings[1::2], strict=False)
+            ranking_distance(*pair, nodes["pagerank"]) for pair in zip(rankings[::2], rankings[1::2], strict=False)
         ]
         distance, discordant = np.mean(apart, axis=0) if apart else (np.nan, np.nan)
         row = {"scheme": scheme} | {
@@ -97,9 +94,7 @@ def _node_table(analyses: dict[str, Analysis]) -> pd.DataFrame:
     """What is observed once, and then each scheme's results side by side."""
     first = next(iter(analyses.values())).nodes
     varying = ["pagerank_low", "pagerank_high", "rank_low", "rank_high", "core", "support"]
-    by_scheme = (
-        analysis.nodes.filter(varying).add_prefix(f"{scheme}_") for scheme, analysis in analyses.items()
-    )
+    by_scheme = (analysis.nodes.filter(varying).add_prefix(f"{scheme}_") for scheme, analysis in analyses.items())
     return pd.concat([first.filter(["name", "pagerank", "rank", "module"]), *by_scheme], axis=1)
 
 
@@ -113,16 +108,10 @@ def _core_distances(analyses: dict[str, Analysis], confidence: float) -> pd.Data
 
     def clusters(partitions: np.ndarray) -> np.ndarray:
         allowed = partings_allowed(confidence, len(partitions))
-        return cores_as_clusters(
-            module, core_nodes(module, np.ascontiguousarray(partitions.T), weights, allowed)
-        )
+        return cores_as_clusters(module, core_nodes(module, np.ascontiguousarray(partitions.T), weights, allowed))
 
-    halves = [
-        [clusters(half) for half in np.array_split(analysis.partitions, 2)] for analysis in analyses.values()
-    ]
-    one_way = np.array(
-        [[partition_distance(one[0], other[1], weights) for other in halves] for one in halves]
-    )
+    halves = [[clusters(half) for half in np.array_split(analysis.partitions, 2)] for analysis in analyses.values()]
+    one_way = np.array([[partition_distance(one[0], other[1], weights) for other in halves] for one in halves])
     table = pd.DataFrame((one_way + one_way.T) / 2, columns=list(analyses))
     table.insert(0, "scheme", list(analyses))
     return table

@@ -24,9 +24,7 @@ class Couplings:
     def __call__(self, one: np.ndarray, other: np.ndarray) -> Coupling:
         key = one.tobytes(), other.tobytes()
         if key not in self._known:
-            self._known[key] = self._measure(
-                np.isin(self._positions, one) * 1 - np.isin(self._positions, other)
-            )
+            self._known[key] = self._measure(np.isin(self._positions, one) * 1 - np.isin(self._positions, other))
         return self._known[key]
 
     def _measure(self, side: np.ndarray) -> Coupling:
@@ -43,9 +41,7 @@ class Couplings:
             variances = np.ones(len(wholes))
         else:
             theory = self._theory
-            links = np.flatnonzero(
-                side[theory.sources] * ((theory.sources != data.matrix.indices) | recipe.self_links)
-            )
+            links = np.flatnonzero(side[theory.sources] * ((theory.sources != data.matrix.indices) | recipe.self_links))
             if not len(links):
                 return Coupling()
             wholes = theory.weights[links]
@@ -55,9 +51,7 @@ class Couplings:
         if not (whole := wholes.sum()):
             return Coupling()
         residuals = parts - parts.sum() / whole * wholes
-        return share_with_interval(
-            parts.sum(), whole, variances @ residuals**2, variances @ wholes**2 / whole
-        )
+        return share_with_interval(parts.sum(), whole, variances @ residuals**2, variances @ wholes**2 / whole)
 
     @cached_property
     def _by_article(self) -> sp.csr_array:

@@ -45,8 +45,7 @@ class Timeline(Result):
         scheme = scheme or self._schemes[0]
         require_choice("scheme", scheme, self._schemes)
         return {
-            label: self._parts[f"{scheme}-{number}"]
-            for number, label in enumerate(self.run["summary"]["periods"], 1)
+            label: self._parts[f"{scheme}-{number}"] for number, label in enumerate(self.run["summary"]["periods"], 1)
         }
 
     def findings(self) -> list[str]:
@@ -84,7 +83,5 @@ class Timeline(Result):
         node_ids = {name: number for number, name in enumerate(self.nodes["name"].unique(), 1)}
         for scheme in self._schemes:
             for number, (label, analysis) in enumerate(self.analyses(scheme).items(), 1):
-                stem = "-".join(
-                    [scheme] * (len(self._schemes) > 1) + [f"{number:02}", re.sub(r"\W+", "-", label)[:60]]
-                )
+                stem = "-".join([scheme] * (len(self._schemes) > 1) + [f"{number:02}", re.sub(r"\W+", "-", label)[:60]])
                 write_stree(analysis.nodes, folder / "periods" / f"{stem}.stree", node_ids)

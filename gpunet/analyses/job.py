@@ -4,12 +4,13 @@ import os
 import platform
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from importlib import metadata
 from typing import Any
 
 import gpunet
-from gpunet.backend import Backend, choose_backend
+from gpunet.backend import choose_backend
+from gpunet.cuda.cugraph import import_cugraph
 from gpunet.loop import Loop, Stopwatch, Study
 from gpunet.measures import Measured, Measures
 from gpunet.network import Corpus, Network
@@ -42,23 +43,27 @@ class Job:
         self.folder: Folder | None = None
         self._destination = destination
         self._resumed = 0
-        with self.stopwatch("prepare"):
-            backend, self._why_not_gpu = choose_backend(resources.backend, resources.workers)
-        self.backend: Backend = backend
+        self._backend_used = {"name": resources.backend, "hardware": "a Dask cluster", "note": ""}
+        if resources.client is None:
+            with self.stopwatch("prepare"):
+                self.backend, note = choose_backend(resources.backend, resources.workers)
+            self._backend_used = {"name": self.backend.name, "hardware": self.backend.hardware, "note": note}
+            if identity.get("pagerank") == "cugraph":
+                import_cugraph(self.backend)
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Check the input before this: from here on, an overwritten run is gone."""
         with ExitStack() as stack:
+            if self.resources.client is not None:
+                from gpunet.cluster import connected
+
+                self.resources = replace(self.resources, client=stack.enter_context(connected(self.resources.client)))
             if (output := self._destination.output) is not None:
-                self.folder = stack.enter_context(
-                    claim_folder(output, self.identity, self._destination.overwrite)
-                )
+                self.folder = stack.enter_context(claim_folder(output, self.identity, self._destination.overwrite))
             yield
 
-    def measure(
-        self, study: Study, n_resamples: int, part: str = "", observed: Measures | None = None
-    ) -> Measured:
+    def measure(self, study: Study, n_resamples: int, part: str = "", observed: Measures | None = None) -> Measured:
         """The observed network and its resamples: those that the folder holds, and the rest anew."""
         checkpoint = Checkpoint(self.folder.data / part if self.folder else None)
         if observed:
@@ -71,7 +76,7 @@ class Job:
             return Measured(observed, resampled.measures)
         with (
             progress_bar(f"Resampling {part}".strip(), n_resamples, n_stored, self.progress) as advance,
-            Loop(study, self.backend, self.resources, n_resamples - n_stored, self.stopwatch) as loop,
+            self._loop(study, n_resamples - n_stored) as loop,
         ):
             if not observed:
                 observed = loop.observed()
@@ -83,6 +88,18 @@ class Job:
                 advance(len(resamples))
         return Measured(observed, resampled.measures)
 
+    @contextmanager
+    def _loop(self, study: Study, n_resamples: int) -> Iterator[Any]:
+        if self.resources.client is None:
+            with Loop(study, self.backend, self.resources, n_resamples, self.stopwatch) as loop:
+                yield loop
+        else:
+            from gpunet.cluster import cluster_loop
+
+            with cluster_loop(study, self.resources, self.stopwatch) as remote:
+                self._backend_used |= {"name": remote.backend_name, "hardware": remote.hardware}
+                yield remote
+
     def record(self, data: Network, settings: dict[str, Any], summary: dict[str, Any]) -> dict[str, Any]:
         """What run.json holds."""
         return {
@@ -91,11 +108,7 @@ class Job:
             "settings": settings,
             "input": describe(data),
             "summary": summary,
-            "backend": {
-                "name": self.backend.name,
-                "hardware": self.backend.hardware,
-                "note": self._why_not_gpu,
-            },
+            "backend": self._backend_used,
             "resumed": self._resumed,
             "seconds": {
                 stage: round(seconds, 3)

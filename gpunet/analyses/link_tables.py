@@ -22,9 +22,7 @@ class Watched(NamedTuple):
 Tabulate = Callable[[LinkTheory, LinkSample, Watched], pd.DataFrame]
 
 
-def link_tables(
-    theory: LinkTheory, sample: LinkSample, by_scheme: Mapping[str, Watched]
-) -> dict[str, pd.DataFrame]:
+def link_tables(theory: LinkTheory, sample: LinkSample, by_scheme: Mapping[str, Watched]) -> dict[str, pd.DataFrame]:
     tables: dict[str, pd.DataFrame] = {}
     if not by_scheme or not len(sample.links):
         return tables
@@ -91,9 +89,7 @@ def _articles_per_link(theory: LinkTheory) -> pd.DataFrame:
     """Over all links. The shares are of the articles behind them."""
     articles, links = theory.articles, theory.between_nodes
     citing = {
-        f"share_citing_{k}": np.add.reduceat(articles.indices == k, articles.indptr[:-1], dtype=np.int32)[
-            links
-        ]
+        f"share_citing_{k}": np.add.reduceat(articles.indices == k, articles.indptr[:-1], dtype=np.int32)[links]
         for k in _CITATION_COUNTS
     }
     classes = _by_class(theory.weights[links], articles=np.diff(articles.indptr)[links], **citing)

@@ -43,6 +43,4 @@ def _load(folder: Path, kind: type[Result]) -> Result:
                 f"Some resamples in {folder} are missing or damaged. Run the same command again to redo them."
             )
         measured = Measured(observed, resampled.measures)
-    return kind(
-        run, tables, measured, {name: _load(folder / name, Analysis) for name in run.get("parts", ())}
-    )
+    return kind(run, tables, measured, {name: _load(folder / name, Analysis) for name in run.get("parts", ())})

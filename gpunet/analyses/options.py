@@ -34,6 +34,8 @@ class Options(TypedDict, total=False):
     level: float
     interval: str
     top_k: int
+    pagerank: str
+    client: Any
     workers: int | None
     batch_size: int | None
     output: str | os.PathLike[str] | None
@@ -65,9 +67,7 @@ def plan_from(options: Mapping[str, Any], data: Network) -> Plan:
     return Plan(Settings(recipe=recipe, **pick(Settings)), Resources(**pick(Resources)), destination)
 
 
-def settings_by_scheme(
-    settings: Settings, schemes: str | Sequence[str], data: Network
-) -> dict[str, Settings]:
+def settings_by_scheme(settings: Settings, schemes: str | Sequence[str], data: Network) -> dict[str, Settings]:
     """For several schemes, given in a list or with commas between them."""
     given = schemes.split(",") if isinstance(schemes, str) else schemes
     names = [resolve_scheme(name.strip(), data) for name in given]

@@ -139,15 +139,11 @@ def _merged(data: Network, community_of: np.ndarray) -> Network:
     return Network(names=[""] * n, matrix=matrix)
 
 
-def _tabulate(
-    data: Network, levels: list[tuple[Communities, bool]]
-) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
+def _tabulate(data: Network, levels: list[tuple[Communities, bool]]) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     nodes, by_level = pd.DataFrame({"name": data.names}), []
     for level, (found, _) in enumerate(levels, 1):
         suffix = f"_{level}" * (level > 1)
-        core, real = (
-            numbered_by_weight(labels, np.ones(data.n_nodes)) for labels in (found.core, found.real)
-        )
+        core, real = (numbered_by_weight(labels, np.ones(data.n_nodes)) for labels in (found.core, found.real))
         nodes[f"core_community{suffix}"], nodes[f"real_community{suffix}"] = core, real
         by_level.append(
             {
@@ -159,14 +155,10 @@ def _tabulate(
 
     (first, all_listed), real, cited = levels[0], nodes["real_community"].to_numpy(), data.matrix.sum(axis=0)
     communities = (
-        nodes.groupby("real_community")["core_community"]
-        .agg(size="size", core_communities="nunique")
-        .reset_index()
+        nodes.groupby("real_community")["core_community"].agg(size="size", core_communities="nunique").reset_index()
     )
     communities.insert(1, "name", [leading_names(data.names, members, cited) for members in groups_of(real)])
-    pair_table = named_pairs(
-        data, first.pairs.nodes, first.pairs.partners, np.sqrt(first.pairs.squared_cosines)
-    )
+    pair_table = named_pairs(data, first.pairs.nodes, first.pairs.partners, np.sqrt(first.pairs.squared_cosines))
     summary = by_level[0] | {
         "levels": by_level,
         "alone": int((communities["size"] == 1).sum()),

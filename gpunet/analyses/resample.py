@@ -32,6 +32,4 @@ def resample(
         seed=resolve_seed(rng), scheme=scheme, exponent=exponent, stratify=stratify, weight_unit=weight_unit
     )
     check_scheme(data, recipe)
-    return Resampler(data, recipe, choose_backend(resources.backend, workers)[0]).batches(
-        n_resamples, batch_size
-    )
+    return Resampler(data, recipe, choose_backend(resources.backend, workers)[0]).batches(n_resamples, batch_size)

@@ -15,14 +15,12 @@ from gpunet.stats.ranks import pagerank_interval, rank_interval, ranks
 from gpunet.stats.significance import Cores, significant_cores
 
 # With fewer citing events than this, a node's intervals are unreliable. See benchmarks/calibration.py.
-FEW_EVENTS = 20
+FEW_EVENTS = 100
 TOP_NODES = 20
 _NODES_IN_A_NAME = 3
 
 
-def tabulate(
-    data: Network, measured: Measured, settings: Settings
-) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
+def tabulate(data: Network, measured: Measured, settings: Settings) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     observed, resampled = measured
     pagerank, pageranks = observed["pageranks"], resampled["pageranks"]
     resampled_ranks = ranks(pageranks)
@@ -31,10 +29,8 @@ def tabulate(
     columns = {"name": data.names, "pagerank": pagerank, "pagerank_low": low, "pagerank_high": high}
     columns |= {"rank": ranks(pagerank), "rank_low": rank_low, "rank_high": rank_high}
     top = np.argsort(-pagerank, kind="stable")[:TOP_NODES]
-    summary = {
-        "links_surviving": float(resampled["n_links"].mean() / observed["n_links"])
-        if observed["n_links"]
-        else 1.0,
+    summary: dict[str, Any] = {
+        "links_surviving": float(resampled["n_links"].mean() / observed["n_links"]) if observed["n_links"] else 1.0,
         "top_pagerank_change": float((pageranks[:, top].mean(axis=0) / pagerank[top]).mean() - 1),
         "interval_end_margin": interval_end_margin(pageranks[:, top], settings.level),
     }
@@ -90,9 +86,7 @@ def citing_events(data: Network, self_links: bool, weight_unit: float | None) ->
     """The articles that cite each node or, without articles, the citations."""
     if isinstance(data, Corpus) and data.directed:
         cited = data.citations
-        own = data.article_journals[cited.indices] == np.repeat(
-            np.arange(data.n_nodes), np.diff(cited.indptr)
-        )
+        own = data.article_journals[cited.indices] == np.repeat(np.arange(data.n_nodes), np.diff(cited.indptr))
         left_out = np.bincount(data.article_journals[cited.indices[own]], minlength=data.n_nodes)
         return np.diff(cited.indptr) - left_out * (not self_links)
     weight = data.matrix.sum(axis=0) - data.matrix.diagonal() * (not self_links)
@@ -105,18 +99,14 @@ def link_table(data: Network) -> pd.DataFrame:
     return pd.DataFrame({"source": links.row, "target": links.col, "weight": links.data})
 
 
-def named_pairs(
-    data: Network, nodes: np.ndarray, partners: np.ndarray, similarities: np.ndarray
-) -> pd.DataFrame:
+def named_pairs(data: Network, nodes: np.ndarray, partners: np.ndarray, similarities: np.ndarray) -> pd.DataFrame:
     names = pd.Index(data.names)
     return pd.DataFrame({"name": names[nodes], "partner": names[partners], "similarity": similarities})
 
 
 def _pair_shares(data: Network, measured: Measured) -> pd.DataFrame:
     observed, chosen = measured.observed, measured.resampled["pairs_chosen"]
-    table = named_pairs(
-        data, observed["pair_nodes"][0], observed["pair_nodes"][1], observed["pair_similarities"]
-    )
+    table = named_pairs(data, observed["pair_nodes"][0], observed["pair_nodes"][1], observed["pair_similarities"])
     times = sum(np.unpackbits(bits, count=len(table), bitorder="little").astype(np.int32) for bits in chosen)
     return table.assign(share=times / len(chosen)).sort_values(
         "similarity", ascending=False, kind="stable", ignore_index=True

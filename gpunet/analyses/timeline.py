@@ -68,30 +68,23 @@ def timeline(
     for each in by_scheme.values():
         for network in periods.values():
             check_scheme(network, each.recipe)
-    fingerprint = hashlib.sha256(
-        "".join(network.fingerprint for network in periods.values()).encode()
-    ).hexdigest()
-    job = Job(
-        {"command": "timeline", "fingerprint": fingerprint, **asdict(settings.recipe)}, resources, destination
-    )
+    fingerprint = hashlib.sha256("".join(network.fingerprint for network in periods.values()).encode()).hexdigest()
+    job = Job({"command": "timeline", "fingerprint": fingerprint, **asdict(settings.recipe)}, resources, destination)
     names = pd.Index(sorted({name for network in periods.values() for name in network.names}))
 
     with job.running():
-        parts, events = {}, []
+        parts: dict[str, Analysis] = {}
+        events = []
         for name, each in by_scheme.items():
             analyses = [
-                _analyse_period(job, network, each, number)
-                for number, network in enumerate(periods.values(), 1)
+                _analyse_period(job, network, each, number) for number, network in enumerate(periods.values(), 1)
             ]
             parts |= {f"{name}-{number}": analysis for number, analysis in enumerate(analyses, 1)}
             with job.stopwatch("statistics"):
                 states = [
-                    _state(*pair, each, names, least_pagerank)
-                    for pair in zip(periods.values(), analyses, strict=True)
+                    _state(*pair, each, names, least_pagerank) for pair in zip(periods.values(), analyses, strict=True)
                 ]
-                events += [
-                    (name, *_describe(event, list(periods), states, names)) for event in find_events(states)
-                ]
+                events += [(name, *_describe(event, list(periods), states, names)) for event in find_events(states)]
         keys = [(name, label) for name in by_scheme for label in periods]
         tables = {
             "events": pd.DataFrame(events, columns=list(_EVENT_COLUMNS)).astype(_EVENT_COLUMNS),
@@ -129,9 +122,7 @@ def _periods_of(data: Any, window: int, citation_window: int | None) -> tuple[di
         data = read_for_timeline(data) if are_files else dict(enumerate(data, 1))
     if isinstance(data, Mapping) and not hasattr(data, "edges"):
         if window != 1 or citation_window is not None:
-            raise InputError(
-                "window and citation_window apply to data with years, not to one network for each period."
-            )
+            raise InputError("window and citation_window apply to data with years, not to one network for each period.")
         periods, account = {str(label): as_data(network) for label, network in data.items()}, Account()
         for network in periods.values():
             account.add(network.account)
@@ -146,15 +137,11 @@ def _periods_of(data: Any, window: int, citation_window: int | None) -> tuple[di
 
 def _analyse_period(job: Job, network: Network, settings: Settings, number: int) -> Analysis:
     settings = settings.with_recipe(seed=derived_seed(settings.recipe.seed, number))
-    measured = job.measure(
-        Study(network, settings.recipe), settings.n_resamples, f"{settings.recipe.scheme}-{number}"
-    )
+    measured = job.measure(Study(network, settings.recipe), settings.n_resamples, f"{settings.recipe.scheme}-{number}")
     return summarise(job, network, measured, settings)
 
 
-def _state(
-    network: Network, analysis: Analysis, settings: Settings, names: pd.Index, least_pagerank: float
-) -> Period:
+def _state(network: Network, analysis: Analysis, settings: Settings, names: pd.Index, least_pagerank: float) -> Period:
     nodes, positions = analysis.nodes, names.get_indexer(network.names)
     module, pagerank = nodes["module"].to_numpy(), nodes["pagerank"].to_numpy()
     tier = np.where(nodes["secondary_core"] > 0, nodes["secondary_core"] + 1, nodes["core"])
@@ -187,9 +174,7 @@ def _describe(event: Event, labels: list[str], states: list[Period], names: pd.I
 
 def _overview(analysis: Analysis) -> pd.DataFrame:
     run = analysis.run
-    size = {
-        name: run["input"][name] for name in ("nodes", "links", "weight", "articles") if run["input"][name]
-    }
+    size = {name: run["input"][name] for name in ("nodes", "links", "weight", "articles") if run["input"][name]}
     shown = ("modules", "modules_in_resamples", "core_pagerank", "links_surviving", "top_pagerank_change")
     return pd.DataFrame([size | {name: run["summary"][name] for name in shown}])
 

@@ -1,5 +1,6 @@
 """`gpunet doctor`."""
 
+import importlib.util
 import platform
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -14,6 +15,7 @@ from gpunet.cli.terminal import say
 from gpunet.errors import BackendError
 from gpunet.machine import usable_cores, usable_memory
 from gpunet.network import Network
+from gpunet.settings import PAGERANKS
 
 _N_RESAMPLES = 40
 Check = tuple[str, Callable[[], bool]]
@@ -24,9 +26,7 @@ def run_doctor() -> bool:
     say(", ".join(f"{name} {version}" for name, version in versions().items()))
     say(f"CPU: {usable_cores()} cores and {usable_memory() / 2**30:.1f} GB to use, on {platform.platform()}")
     corpus = gpunet.generate_corpus(n_journals=120, n_articles=6000)
-    checks: list[Check] = [
-        ("CPU: PageRank solves its equation, and Infomap's workers run", partial(_runs, corpus))
-    ]
+    checks: list[Check] = [("CPU: PageRank solves its equation, and Infomap's workers run", partial(_runs, corpus))]
     try:
         gpu, _ = choose_backend("cuda")
     except BackendError as error:
@@ -42,10 +42,19 @@ def gpu_checks(data: Network, gpu: Backend) -> Iterator[Check]:
     for scheme in ("article", "multinomial", "poisson", "minimal"):
         yield f"GPU: {scheme} resamples equal the CPU's", partial(_agree, gpu, partial(_counts, data, scheme))
     for teleportation in ("unrecorded", "recorded"):
-        title = (
-            f"GPU: PageRanks, partitions and codelengths equal the CPU's, with {teleportation} teleportation"
-        )
+        title = f"GPU: PageRanks, partitions and codelengths equal the CPU's, with {teleportation} teleportation"
         yield title, partial(_agree, gpu, partial(_measures, data, teleportation))
+    yield "GPU: similarities and partners equal the CPU's", partial(_agree, gpu, partial(_partners, data))
+    if importlib.util.find_spec("pylibcugraph"):
+        yield "GPU: cuGraph's PageRank equals the builtin one", partial(_cugraph_agrees, data, gpu)
+
+
+def _cugraph_agrees(data: Network, gpu: Any) -> bool:
+    ours, theirs = (
+        gpunet.analyze(data, n_resamples=8, engine="none", pagerank=solver, rng=1, backend=gpu).pageranks
+        for solver in PAGERANKS
+    )
+    return bool(np.abs(ours - theirs).sum(axis=1).max() < 2e-6)
 
 
 def _passes(title: str, check: Callable[[], bool]) -> bool:
@@ -78,3 +87,8 @@ def _measures(data: Network, teleportation: str, backend: Any) -> list[np.ndarra
         data, n_resamples=_N_RESAMPLES, engine="batched", teleportation=teleportation, rng=1, backend=backend
     )
     return [result.pageranks, result.partitions, result.codelengths]
+
+
+def _partners(data: Network, backend: Any) -> list[np.ndarray]:
+    result = gpunet.analyze(data, n_resamples=_N_RESAMPLES, engine="pairs", rng=1, backend=backend)
+    return [result.partitions, result.pairs.to_numpy(), gpunet.most_similar(data, backend=backend).to_numpy()]

@@ -39,9 +39,7 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     pass
 
@@ -105,14 +103,10 @@ def inspect(
 @app.command()
 @with_options(MACHINE)
 def demo(
-    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the results.")] = Path(
-        "gpunet-demo"
-    ),
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the results.")] = Path("gpunet-demo"),
     n_resamples: Annotated[int, typer.Option("--n-resamples", "-n", help="Bootstrap networks.")] = 200,
     seed: Annotated[int, typer.Option(help="The seed of the corpus and of its resamples.")] = 1,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace the run that the folder holds.")
-    ] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the run that the folder holds.")] = False,
     **machine: Any,
 ) -> None:
     """Generate a corpus in which a field splits off, and analyse it."""

@@ -16,27 +16,22 @@ from gpunet.settings import (
     ENGINES,
     INTERVALS,
     MATRIX_DIRECTIONS,
+    PAGERANKS,
     SCHEMES,
     STARTS,
     STRATEGIES,
     TELEPORTATIONS,
 )
 
-Inputs = Annotated[
-    list[Path], typer.Argument(metavar="INPUT...", help="Files or folders to read.", show_default=False)
-]
+Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files or folders to read.", show_default=False)]
 Group = list[inspect.Parameter]
 
 
 def _group(panel: str) -> Callable[..., inspect.Parameter]:
-    def option(
-        name: str, kind: Any, default: Any, help: str, *flags: str, choices: Any = ()
-    ) -> inspect.Parameter:
+    def option(name: str, kind: Any, default: Any, help: str, *flags: str, choices: Any = ()) -> inspect.Parameter:
         flags = flags or ("--" + name.replace("_", "-"),)
         text = f"{help} One of: {', '.join(choices)}." if choices else help
-        info = typer.Option(
-            *flags, help=text, rich_help_panel=panel, show_default=default not in (None, False)
-        )
+        info = typer.Option(*flags, help=text, rich_help_panel=panel, show_default=default not in (None, False))
         annotation: Any = Annotated[kind | None if default is None else kind, info]
         return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
@@ -79,8 +74,10 @@ ANALYSING = [
     _clustering("teleportation", str, "unrecorded", "The flow model.", choices=TELEPORTATIONS),
     _clustering("infomap_options", list[str], None, "NAME=VALUE, such as markov_time=0.8. May be repeated."),
     _ranks("level", float, 0.95, "The level of the intervals."),
-    _ranks("interval", str, "reflected", "The kind of PageRank interval.", choices=INTERVALS),
+    _ranks("interval", str, "envelope", "The kind of PageRank interval.", choices=INTERVALS),
     _ranks("top_k", int, 10, "Report each node's probability of ranking this high."),
+    _running("pagerank", str, "builtin", "Whose PageRank to use.", choices=PAGERANKS),
+    _running("client", str, None, "The address of a Dask scheduler to run on.", "--scheduler"),
     _running("batch_size", int, None, "Resamples drawn at once. By default, sized from free memory."),
 ]
 SOME_SCHEMES = [_resampling("scheme", str, None, "Only these schemes, with commas between them.")]
@@ -89,9 +86,7 @@ PERIODS = [
     _time("window", int, 1, "The years in a period."),
     _time("citation_window", int, None, "Keep only references that are at most this many years old."),
     _time("least_pagerank", float, 0.01, "The PageRank that a group needs for its changes to be events."),
-    _resampling(
-        "scheme", str, "auto", "How to resample; several, with commas, get a row each.", choices=SCHEMES
-    ),
+    _resampling("scheme", str, "auto", "How to resample; several, with commas, get a row each.", choices=SCHEMES),
 ]
 PAIRING = [
     _pairs("strategy", str, "max", "How a node picks its partner.", choices=STRATEGIES),
@@ -146,9 +141,7 @@ def take(options: dict[str, Any], group: Group) -> dict[str, Any]:
 def _name_and_value(setting: str) -> tuple[str, Any]:
     name, equals, value = setting.partition("=")
     if not equals:
-        raise InputError(
-            f"An Infomap option is written NAME=VALUE, such as markov_time=0.8, not {setting!r}."
-        )
+        raise InputError(f"An Infomap option is written NAME=VALUE, such as markov_time=0.8, not {setting!r}.")
     return name.strip().lstrip("-").replace("-", "_"), _parsed(value)
 
 

@@ -28,9 +28,7 @@ class MapEquation:
         self._backend = pattern.backend
         self._n = pattern.n_nodes
         in_sources = pattern.sources[pattern.in_links]
-        links = Links(
-            self._n, pattern.out_starts, pattern.targets, pattern.in_starts, in_sources, pattern.in_links
-        )
+        links = Links(self._n, pattern.out_starts, pattern.targets, pattern.in_starts, in_sources, pattern.in_links)
         self._links = to_device(self._backend, links)
 
     def search(self, flow: Flow, keys: np.ndarray) -> Any:
@@ -42,9 +40,7 @@ class MapEquation:
     def complete(self, flow: Flow, partitions: Any) -> np.ndarray:
         """Place the nodes that the map equation leaves open. Returns the numbers of modules, isolated nodes aside."""
         n_modules, numbers = self._backend.xp.empty(len(partitions), np.int64), Scratch(2 * self._n, np.int32)
-        self._launch(
-            complete, len(partitions), flow, tally_space(2 * self._n), numbers, partitions, n_modules
-        )
+        self._launch(complete, len(partitions), flow, tally_space(2 * self._n), numbers, partitions, n_modules)
         return self._backend.to_host(n_modules)
 
     def score(self, flow: Flow, partitions: Any) -> np.ndarray:

@@ -53,9 +53,7 @@ class BatchedEngine:
 
     def _finish(self, flow: Flow, partitions: Any) -> Partitions:
         n_modules = self._map_equation.complete(flow, partitions)
-        return Partitions(
-            self._backend.to_host(partitions), self._map_equation.score(flow, partitions), n_modules
-        )
+        return Partitions(self._backend.to_host(partitions), self._map_equation.score(flow, partitions), n_modules)
 
 
 class InfomapEngine(BatchedEngine):
@@ -71,6 +69,10 @@ class InfomapEngine(BatchedEngine):
         self._precomputed = directed and recipe.teleportation == "unrecorded" and not self._own_objective
         if self._precomputed:
             options = {**recipe.infomap_options, "flow_model": "precomputed"}
+        if recipe.start == "batched":
+            # Infomap merges modules and moves nodes. Moving submodules too, as the batched search has just done,
+            # takes it 40% longer and finds nothing.
+            options = {"tune_iteration_limit": 2} | options
         self._options = options | {"two_level": True, "num_threads": 1}
         given = np.full(pattern.n_links, True) if recipe.self_links else pattern.sources != pattern.targets
         if not directed and options.get("directed") is False:
@@ -107,14 +109,10 @@ class InfomapEngine(BatchedEngine):
     def _seeded(self, key: np.uint64) -> dict[str, Any]:
         return self._options | {"seed": int(key) % (2**31 - 1) + 1}  # Infomap refuses 0.
 
-    def _finish_by_infomap(
-        self, flow: Flow, on_device: Any, tasks: list[Task], outcomes: list[Outcome]
-    ) -> Partitions:
+    def _finish_by_infomap(self, flow: Flow, on_device: Any, tasks: list[Task], outcomes: list[Outcome]) -> Partitions:
         """Under the user's own objective, only Infomap knows which nodes have flow, and the codelength."""
         node_flow = np.array([outcome.flow for outcome in outcomes[: flow.n_resamples]])
-        n_modules = self._map_equation.complete(
-            flow._replace(node=to_device(self._backend, node_flow)), on_device
-        )
+        n_modules = self._map_equation.complete(flow._replace(node=to_device(self._backend, node_flow)), on_device)
         partitions = self._backend.to_host(on_device)
         codelengths = np.array([outcome.codelength for outcome in outcomes])
         changed = [i for i, outcome in enumerate(outcomes) if (outcome.partition != partitions[i]).any()]

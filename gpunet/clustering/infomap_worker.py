@@ -43,9 +43,7 @@ def run_infomap(task: Task) -> Outcome:
     linked = np.zeros(n_nodes, bool)
     linked[sources[drawn]] = linked[targets[drawn]] = True
     nodes = np.flatnonzero(linked).tolist()
-    engine = (
-        infomap.Network()
-    )  # Unlike infomap.Infomap, it has no reference cycle, so its memory is freed at once.
+    engine = infomap.Network()  # Unlike infomap.Infomap, it has no reference cycle, so its memory is freed at once.
     if task.options.get("flow_model") == "precomputed":
         links[:, 2] *= of_network("per_count")[sources[drawn]]
         for node, node_flow in zip(nodes, of_network("node")[nodes].tolist(), strict=True):

@@ -38,9 +38,7 @@ class PairsEngine:
     def measure(self, batch: NetworkBatch) -> Measures:
         parents = np.tile(np.arange(self._n, dtype=np.int32), (len(batch), 1))
         chosen = np.zeros((len(batch), (len(self._pairs.nodes) + 7) // 8), np.uint8)
-        for choices in self._search.choices(
-            batch, self._guesses, self._has_counts or batch.tiles.dtype.kind == "i"
-        ):
+        for choices in self._search.choices(batch, self._guesses, self._has_counts or batch.tiles.dtype.kind == "i"):
             connect_choices(parents, *choices[:4])
             mark_chosen(chosen, self._pair_starts, self._pairs.partners, *choices[:4])
         return _numbered(parents) | {"pairs_chosen": chosen}
@@ -50,9 +48,7 @@ class PairsEngine:
             "pair_nodes": np.array(self._pairs[:2]),
             "pair_similarities": np.sqrt(self._pairs.squared_cosines),
         }
-        return _numbered(self._communities.real[None].astype(np.int32)) | {
-            name: a[None] for name, a in pairs.items()
-        }
+        return _numbered(self._communities.real[None].astype(np.int32)) | {name: a[None] for name, a in pairs.items()}
 
 
 def _numbered(parents: np.ndarray) -> Measures:

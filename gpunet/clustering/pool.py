@@ -20,6 +20,8 @@ from loky.backend import resource_tracker
 from gpunet.errors import BackendError
 
 _WORKER_ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# Else glibc hands Infomap's memory back after every task, and faults it in again for the next.
+_WORKER_ENVIRONMENT |= dict.fromkeys(("MALLOC_TRIM_THRESHOLD_", "MALLOC_MMAP_THRESHOLD_"), str(2**30))
 _MOST_RESTARTS = 3  # With no batch finished in between.
 
 

@@ -1,1 +1,1 @@
-"""The CuPy backend. Nothing else in gpunet imports CuPy."""
+"""The CuPy backend and the cuGraph adapter. Nothing else in gpunet imports CuPy."""

@@ -32,9 +32,7 @@ class CudaBackend:
         self._processors = properties["multiProcessorCount"]
         int(cupy.arange(2).sum())  # Fails now, and not in mid-run, if the compiler or the driver is broken.
 
-    def launch(
-        self, kernel: Callable[..., None], n_tasks: int, *arguments: Any, team_size: int | None = None
-    ) -> None:
+    def launch(self, kernel: Callable[..., None], n_tasks: int, *arguments: Any, team_size: int | None = None) -> None:
         if n_tasks == 0:
             return
         block = (WARP, _WARPS_PER_TILE_BLOCK)
@@ -44,12 +42,8 @@ class CudaBackend:
         blocks_per_processor = min(16, _THREADS_PER_PROCESSOR // threads)
         n_blocks = math.ceil(n_tasks / block[1])
         if needed := scratch_bytes(arguments) * block[1]:
-            at_once = max(
-                1, min(self._processors * blocks_per_processor, int(0.9 * self.free_memory()) // needed)
-            )
-            n_blocks = math.ceil(
-                n_blocks / math.ceil(n_blocks / at_once)
-            )  # No more than the same waves need.
+            at_once = max(1, min(self._processors * blocks_per_processor, int(0.9 * self.free_memory()) // needed))
+            n_blocks = math.ceil(n_blocks / math.ceil(n_blocks / at_once))  # No more than the same waves need.
         key = type(self), kernel, block, signature_of(arguments)
         if key not in _COMPILED:
             _COMPILED[key] = self._compile(translate(kernel, arguments, threads, blocks_per_processor))

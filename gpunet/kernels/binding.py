@@ -42,8 +42,7 @@ def map_leaves(convert: Callable[[Any], Any], value: Any) -> Any:
 def signature_of(arguments: Any) -> tuple[Any, ...]:
     """What, besides the kernel, decides the code that is compiled for these arguments."""
     return tuple(
-        type(leaf) if np.isscalar(leaf) else (leaf.dtype, getattr(leaf, "ndim", None))
-        for leaf in leaves(arguments)
+        type(leaf) if np.isscalar(leaf) else (leaf.dtype, getattr(leaf, "ndim", None)) for leaf in leaves(arguments)
     )
 
 

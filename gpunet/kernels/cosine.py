@@ -42,9 +42,7 @@ def multiply_rows(
                 before = sums[other]
                 after = before + weight * by_target.values[entry]
                 sums[other] = after
-                n_others = append_if(
-                    (before == 0.0) & (after > 0.0) & (other != node), others, n_others, other
-                )
+                n_others = append_if((before == 0.0) & (after > 0.0) & (other != node), others, n_others, other)
             barrier()  # One column at a time, so that no sum is raced for and all have one order.
         n_others = close_list(n_others)
         for entry in shared_range(0, n_others):

@@ -77,9 +77,7 @@ def draw_by_terms(laws: Laws, law: int, key: Key) -> int:
 
 
 @kernel
-def draw_links(
-    task: int, chunks: Chunks, links: IndependentLinks, laws: Laws, keys: Array, tiles: Array
-) -> None:
+def draw_links(task: int, chunks: Chunks, links: IndependentLinks, laws: Laws, keys: Array, tiles: Array) -> None:
     """Draw each link by itself, from its law."""
     counts = own_tile(tiles, task, chunks.n)
     resample_keys = own_tile(keys, task, chunks.n)

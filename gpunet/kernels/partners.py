@@ -89,9 +89,7 @@ class Shortlists(NamedTuple):
 
 
 @kernel
-def measure_rows(
-    task: int, chunks: Chunks, links: Citations, tiles: Array, norms: Array, ceilings: Array
-) -> None:
+def measure_rows(task: int, chunks: Chunks, links: Citations, tiles: Array, norms: Array, ceilings: Array) -> None:
     """Squared norms and ceilings."""
     counts = own_tile(tiles, task, chunks.n)
     chunk = task % chunks.n
@@ -167,9 +165,7 @@ def multiply_by_columns(links: Citations, counts: Array, node: int, n_candidates
         cited = links.targets[link]
         n_matches = 0
         for entry in shared_range(links.in_starts[cited], links.in_starts[cited + 1]):
-            n_matches = append_if(
-                space.place_of[links.in_sources[entry]] >= 0, space.matches, n_matches, entry
-            )
+            n_matches = append_if(space.place_of[links.in_sources[entry]] >= 0, space.matches, n_matches, entry)
         own = load(counts, links.tile_order[link])
         for match in range(close_list(n_matches)):
             place = i64(space.place_of[links.in_sources[space.matches[match]]])
@@ -243,16 +239,12 @@ def count_doubts(tile: Tile, other: int, place: int, mask: int, space: Space) ->
                 space.first_tie[slot] = dot
                 space.first_tie[tile_width() + slot] = norm
             else:
-                doubts += i64(
-                    may_differ(dot, norm, space.first_tie[slot], space.first_tie[tile_width() + slot])
-                )
+                doubts += i64(may_differ(dot, norm, space.first_tie[slot], space.first_tie[tile_width() + slot]))
     return doubts
 
 
 @kernel
-def shortlist(
-    task: int, tile: Tile, node: int, n_candidates: int, space: Space, found: Shortlists, length: int
-) -> int:
+def shortlist(task: int, tile: Tile, node: int, n_candidates: int, space: Space, found: Shortlists, length: int) -> int:
     """Add the candidates that are the best, or all but, to the task's list. Returns its new length."""
     best = everywhere(0.0)
     for place in range(n_candidates):

@@ -20,9 +20,7 @@ def assemble(tables: Sequence[Table], undirected: bool, account: Account) -> Net
     if len({table.article is None for table in tables}) > 1:
         raise InputError(f"{origin}: some of these list articles and some do not. Read them separately.")
     if not undirected and len({table.directed for table in tables}) > 1:
-        raise InputError(
-            f"{origin}: some of these are undirected. Read them separately, or all as undirected."
-        )
+        raise InputError(f"{origin}: some of these are undirected. Read them separately, or all as undirected.")
     names, codes = _in_canonical_order([*(t.source for t in tables), *(t.target for t in tables)])
     sources, targets = _joined(codes[: len(tables)]), _joined(codes[len(tables) :])
     sizes = [len(table.source.codes) for table in tables]
@@ -55,9 +53,7 @@ def _in_canonical_order(columns: Sequence[Coded]) -> tuple[pa.Array, list[np.nda
     # Where every name is a plain whole number, as in a matrix, 2 comes before 10.
     numbered = pc.all(pc.match_substring_regex(names, r"^(0|[1-9][0-9]{0,17})$")).as_py()
     names = names.take(pc.sort_indices(names.cast(pa.int64()) if numbered else names))
-    positions = (
-        np.append(pc.index_in(column.values, names).to_numpy(), np.int32(BLANK)) for column in columns
-    )
+    positions = (np.append(pc.index_in(column.values, names).to_numpy(), np.int32(BLANK)) for column in columns)
     return names, [position[column.codes] for position, column in zip(positions, columns, strict=True)]
 
 
@@ -106,6 +102,4 @@ def _joined(parts: Sequence[np.ndarray]) -> np.ndarray:
 def _filled(parts: Sequence[np.ndarray | None], sizes: Sequence[int], default: float) -> np.ndarray | None:
     if all(part is None for part in parts):
         return None
-    return _joined(
-        [np.full(size, default) if part is None else part for part, size in zip(parts, sizes, strict=True)]
-    )
+    return _joined([np.full(size, default) if part is None else part for part, size in zip(parts, sizes, strict=True)])

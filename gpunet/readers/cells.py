@@ -53,18 +53,14 @@ def coded(column: pa.ChunkedArray | pa.Array) -> Coded:
         column = column.combine_chunks()
     values = column.dictionary
     if pa.types.is_floating(values.type):  # Whole ids become floats in a column that has blanks.
-        values = pa.array(
-            [None if x is None or x != x else repr(x).removesuffix(".0") for x in values.to_pylist()]
-        )
+        values = pa.array([None if x is None or x != x else repr(x).removesuffix(".0") for x in values.to_pylist()])
     values = values.cast(pa.string())
     # In `a, "b"` the space keeps a CSV parser from seeing the quotes.
     values = pc.utf8_trim_whitespace(pc.replace_substring_regex(values, r'^ +"(.*)" *$', r"\1"))
     # gpunet's own CSV files guard names against spreadsheets with an apostrophe.
     values = pc.replace_substring_regex(values, r"^'([=+@-])", r"\1")
     if not pc.all(pc.string_is_ascii(values), min_count=0).as_py():
-        values = pa.array(
-            [text and unicodedata.normalize("NFC", text) for text in values.to_pylist()], pa.string()
-        )
+        values = pa.array([text and unicodedata.normalize("NFC", text) for text in values.to_pylist()], pa.string())
     codes = column.indices.cast(pa.int32()).fill_null(BLANK).to_numpy()
     return Coded(codes, values).recoded(pc.if_else(pc.equal(values, ""), None, values))
 

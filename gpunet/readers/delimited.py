@@ -36,9 +36,7 @@ def open_delimited(path: Path, encoding: str, options: ReadOptions) -> Sheet:
         return frame_sheet(str(path), layout.header, _read_spaced(path, encoding, layout))
     # Where commas separate the cells, they are not the decimal mark.
     decimal = "." if layout.separator == "," else None
-    return Sheet(
-        str(path), layout.header, layout.sample, partial(_read_columns, path, encoding, layout), decimal
-    )
+    return Sheet(str(path), layout.header, layout.sample, partial(_read_columns, path, encoding, layout), decimal)
 
 
 def _find_layout(path: Path, encoding: str, options: ReadOptions) -> Layout:
@@ -53,9 +51,7 @@ def _find_layout(path: Path, encoding: str, options: ReadOptions) -> Layout:
     place, has_header = found
     separator, header, sample = layouts.parsed(place)
     return (
-        Layout(separator, place + 1, header, sample)
-        if has_header
-        else Layout(separator, place, [], [header, *sample])
+        Layout(separator, place + 1, header, sample) if has_header else Layout(separator, place, [], [header, *sample])
     )
 
 
@@ -164,9 +160,7 @@ def _read_columns(path: Path, encoding: str, layout: Layout, positions: list[int
             ) from error
         if "UTF8" in str(error):
             raise not_text(path, encoding) from error
-        raise InputError(
-            f"{path}: it cannot be read as a table ({str(error)[:200]}). Check its quotes."
-        ) from error
+        raise InputError(f"{path}: it cannot be read as a table ({str(error)[:200]}). Check its quotes.") from error
 
 
 def _has_more(path: Path, encoding: str, layout: Layout) -> bool:

@@ -18,17 +18,14 @@ def open_workbook(path: Path, options: ReadOptions) -> Sheet:
     """The sheet that is named, or else the only one that holds a table that gpunet knows."""
     grids = _read_grids(path, options.sheet)
     sheets = {
-        name: sheet
-        for name, grid in grids.items()
-        if (sheet := _as_sheet(f"{path}, sheet {name!r}", grid, options))
+        name: sheet for name, grid in grids.items() if (sheet := _as_sheet(f"{path}, sheet {name!r}", grid, options))
     }
-    known = {
-        name: sheet for name, sheet in sheets.items() if kind_of(sheet.header, sheet.sample, options)
-    } or sheets
+    known = {name: sheet for name, sheet in sheets.items() if kind_of(sheet.header, sheet.sample, options)} or sheets
     if len(known) != 1:
         listed = ", ".join(map(repr, known or grids))
         raise InputError(
-            f"{path}: {'several' if known else 'none'} of its sheets ({listed}) hold a table. Name one with the sheet option (--sheet NAME)."
+            f"{path}: {'several' if known else 'none'} of its sheets ({listed}) hold a table. "
+            "Name one with the sheet option (--sheet NAME)."
         )
     return next(iter(known.values()))
 

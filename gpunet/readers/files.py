@@ -40,9 +40,7 @@ class _Limited(io.RawIOBase):
         self._size += len(block)
         self._line_length = 0 if b"\n" in block or b"\r" in block else self._line_length + len(block)
         if self._by_line and self._line_length > LONGEST_LINE:
-            raise InputError(
-                f"{self._path}: a line is over the limit of {LONGEST_LINE >> 20} MB. Is it a table?"
-            )
+            raise InputError(f"{self._path}: a line is over the limit of {LONGEST_LINE >> 20} MB. Is it a table?")
         check_expansion(self._path, self._size, self._packed.tell())
         return len(block)
 
@@ -61,9 +59,7 @@ def open_bytes(path: Path, by_line: bool = True) -> Iterator[BinaryIO]:
             stream = gzip.GzipFile(fileobj=packed) if path.suffix.lower() == ".gz" else packed
             yield io.BufferedReader(_Limited(stream, packed, path, by_line), 2**16)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(
-            f"{path}: it is not a whole gzip file ({error}). Download or pack it again."
-        ) from error
+        raise InputError(f"{path}: it is not a whole gzip file ({error}). Download or pack it again.") from error
     except OSError as error:
         raise InputError(f"{path}: cannot read it ({error.strerror or error}).") from error
 

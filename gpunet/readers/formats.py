@@ -25,9 +25,7 @@ _TEXT = (".csv", ".tsv", ".tab", ".txt", ".ciw", ".isi", ".edges", ".edgelist", 
 
 def files_in(folder: Path, account: Account) -> list[Path]:
     """The data files of a folder, without those of its subfolders."""
-    files = sorted(
-        path for path in folder.iterdir() if path.is_file() and not path.name.startswith((".", "~$"))
-    )
+    files = sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith((".", "~$")))
     known = (*_PARQUET, *_EXCEL, *_PAJEK, *_JSON, *_TEXT)
     data = [path for path in files if format_of(path) in known and not path.name.lower().startswith("readme")]
     if not data:

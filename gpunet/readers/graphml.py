@@ -39,9 +39,7 @@ def read_graphml(path: Path, options: ReadOptions, account: Account) -> Table:
 
 
 def _refuse_entities(*_: Any) -> None:
-    raise ValueError(
-        "it declares XML entities, which can expand without limit and which GraphML does not need"
-    )
+    raise ValueError("it declares XML entities, which can expand without limit and which GraphML does not need")
 
 
 class _Graph:
@@ -69,11 +67,7 @@ class _Graph:
                 self._values = self.nodes.setdefault(attributes["id"], {})
             case "edge":
                 self._values = dict(self._edge_defaults)
-                directed = (
-                    attributes["directed"] in ("true", "1")
-                    if "directed" in attributes
-                    else bool(self._directed)
-                )
+                directed = attributes["directed"] in ("true", "1") if "directed" in attributes else bool(self._directed)
                 self.edges.append(Edge(attributes["source"], attributes["target"], self._values, directed))
             case "data":
                 self._key = {"id": attributes["key"]}

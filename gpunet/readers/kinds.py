@@ -44,9 +44,7 @@ def may_be_a_link(cells: Sequence[Any], options: ReadOptions) -> bool:
     )
 
 
-def find_header(
-    candidates: Sequence[tuple[Sequence[Any], Rows]], options: ReadOptions
-) -> tuple[int, bool] | None:
+def find_header(candidates: Sequence[tuple[Sequence[Any], Rows]], options: ReadOptions) -> tuple[int, bool] | None:
     """Which of the first lines, each with the rows after it, starts the table, and whether it is a header.
 
     Failing a header that is known, the widest line that fits its rows is taken, so that an error can list it.

@@ -14,7 +14,7 @@ from gpunet.readers.table import TOTAL, Table, table_from_links
 
 def read_matrix(sheet: Sheet, options: ReadOptions, account: Account) -> Table:
     header = coded(pa.array(sheet.header))
-    labels = [header.text(place) for place in range(len(sheet.header))]
+    labels = header.texts().to_pylist()
     while not labels[-1]:
         labels.pop()
     # R writes no cell in the corner.
@@ -24,9 +24,7 @@ def read_matrix(sheet: Sheet, options: ReadOptions, account: Account) -> Table:
     rows = coded(row_labels)
     n_rows = len(rows.codes)
     if all(is_numeric(column) for column in columns):
-        cells = np.array(
-            [column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False) for column in columns]
-        )
+        cells = np.array([column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False) for column in columns])
     else:
         texts = coded(
             pa.concat_arrays(
@@ -44,7 +42,7 @@ def read_matrix(sheet: Sheet, options: ReadOptions, account: Account) -> Table:
     )  # A blank is none.
     if (unlabelled := (rows.codes == BLANK) & cells.any(axis=1)).any():
         raise InputError(f"{locate(int(unlabelled.argmax()))}: the row has no label.")
-    row_names = [rows.text(row) for row in np.flatnonzero(rows.codes != BLANK)]
+    row_names = rows.take(rows.codes != BLANK).texts().to_pylist()
     cells = cells[rows.codes != BLANK]
     if TOTAL.fullmatch(row_names[-1]) and np.allclose(cells[-1], cells[:-1].sum(axis=0)):
         row_names, cells = row_names[:-1], cells[:-1]
@@ -55,9 +53,7 @@ def read_matrix(sheet: Sheet, options: ReadOptions, account: Account) -> Table:
     if sorted(row_names) != sorted(set(column_names)) or len(row_names) != len(column_names):
         odd = min(set(row_names) ^ set(column_names), default=None)
         cause = "a label is used twice" if odd is None else f"{odd!r} labels only a row or only a column"
-        raise InputError(
-            f"{sheet.origin}: a matrix needs the same labels on its rows and columns, but {cause}."
-        )
+        raise InputError(f"{sheet.origin}: a matrix needs the same labels on its rows and columns, but {cause}.")
     place_of = {name: place for place, name in enumerate(column_names)}
     square = sp.coo_array(cells[:, [place_of[name] for name in row_names]])
     if options.matrix is None and not options.undirected:

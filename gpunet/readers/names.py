@@ -28,9 +28,13 @@ def name_key(name: str) -> str:
 
 
 def _title_key(name: str) -> str:
-    """In a table, codes such as Ab, x7Q or 1.10 may differ by case or punctuation alone, and stay apart."""
-    is_code = sum(map(str.isalpha, name)) < 3 or (any(map(str.isdigit, name)) and len(name.split()) == 1)
-    return f"={name}" if is_code else name_key(name)
+    """A table's names are the user's own, so only case, stops and the spaces between words are let go.
+
+    Codes such as Ab, x7Q or 1.10 may differ by just those, and stay apart.
+    """
+    if sum(map(str.isalpha, name)) < 3 or (any(map(str.isdigit, name)) and len(name.split()) == 1):
+        return f"={name}"
+    return " ".join(re.sub(r"[.,:;]", " ", _BETWEEN_DIGITS.sub("|", name).casefold().replace("&", " and ")).split())
 
 
 def commonest_spellings(names: Coded, key: Any = name_key) -> Coded:
@@ -72,19 +76,18 @@ class Aliases:
         return name
 
 
-def settle_names(
-    tables: Sequence[Table], aliases: Aliases, exact_names: bool, account: Account
-) -> list[Table]:
+def settle_names(tables: Sequence[Table], aliases: Aliases, exact_names: bool, account: Account) -> list[Table]:
     """Apply aliases and, except where a format lists its nodes itself, merge the spellings of each name."""
     columns = [column for table in tables for column in (table.source, table.target)]
     if aliases:
         columns = [
-            column.recoded(pa.array([*map(aliases, column.values.to_pylist())], pa.string()))
-            for column in columns
+            column.recoded(pa.array([*map(aliases, column.values.to_pylist())], pa.string())) for column in columns
         ]
     spellings = {name for column in columns for name in column.values.to_pylist()}
     if not exact_names and not any(table.names_are_settled for table in tables):
-        if n_merged := len(spellings) - len(set(map(_title_key, spellings))):
+        title_keys = {_title_key(name): name for name in sorted(spellings)}
+        _note_look_alikes([name for key, name in title_keys.items() if not key.startswith("=")], account)
+        if n_merged := len(spellings) - len(title_keys):
             merged = commonest_spellings(pooled(columns), _title_key)
             example = min(spellings - set(merged.values.to_pylist()))
             account.notes.append(
@@ -99,6 +102,15 @@ def settle_names(
     ]
 
 
+def _note_look_alikes(names: Sequence[str], account: Account) -> None:
+    first_with: dict[str, str] = {}
+    if twins := [(first, name) for name in names if (first := first_with.setdefault(name_key(name), name)) != name]:
+        account.notes.append(
+            "{:,} names look like others but are kept apart, such as {!r} and {!r}. An alias table (--aliases) "
+            "merges them.".format(len(twins), *twins[0])
+        )
+
+
 def exclude(tables: Sequence[Table], unwanted: Sequence[str], account: Account) -> list[Table]:
     """Leave out nodes, with their links and their articles."""
     keys, found, kept_tables = {name_key(name) for name in unwanted}, set(), []
@@ -106,16 +118,12 @@ def exclude(tables: Sequence[Table], unwanted: Sequence[str], account: Account) 
     def blanked(column: Coded) -> Coded:
         names = column.values.to_pylist()
         found.update(keys.intersection(map(name_key, names)))
-        return column.recoded(
-            pa.array([None if name_key(name) in keys else name for name in names], pa.string())
-        )
+        return column.recoded(pa.array([None if name_key(name) in keys else name for name in names], pa.string()))
 
     for table in tables:
         source, target = blanked(table.source), blanked(table.target)
         is_lost = (table.target.codes != BLANK) & ((source.codes == BLANK) | (target.codes == BLANK))
         account.dropped["links or references of excluded nodes"] += int(is_lost.sum())
         kept_tables.append(replace(table, source=source, target=target).take(source.codes != BLANK))
-    account.notes += [
-        f"There is no node {name!r} to exclude." for name in unwanted if name_key(name) not in found
-    ]
+    account.notes += [f"There is no node {name!r} to exclude." for name in unwanted if name_key(name) not in found]
     return kept_tables

@@ -24,9 +24,7 @@ def read_pajek(path: Path, encoding: str, account: Account) -> Table:
             try:
                 parser.parse(line.strip())
             except (ValueError, IndexError, OverflowError) as error:
-                cause = (
-                    error if isinstance(error, InputError) else f"it does not belong under {parser.section}"
-                )
+                cause = error if isinstance(error, InputError) else f"it does not belong under {parser.section}"
                 raise InputError(f"{path}, line {number:,} ({line.strip()[:60]!r}): {cause}.") from error
     links = np.frombuffer(parser.links).reshape(-1, 4) - (1, 1, 0, 0)
     if len(links) < parser.links_promised:
@@ -55,9 +53,7 @@ class _Parser:
             self._name_vertex(line)
         else:
             for source, target, weight in self._links_in(line.split()):
-                self.links.extend(
-                    (self._known(source), self._known(target), weight, self.section in _UNDIRECTED)
-                )
+                self.links.extend((self._known(source), self._known(target), weight, self.section in _UNDIRECTED))
 
     def _start_section(self, name: str, *rest: str) -> None:
         self.section, self._matrix_row = name, 0

@@ -18,12 +18,8 @@ def open_parquet(path: Path) -> Sheet:
     with _errors_named(path), pyarrow.parquet.ParquetFile(path) as file:
         header = file.schema_arrow.names
         if file.metadata.num_rows > MOST_ROWS:
-            raise InputError(
-                f"{path}: its {file.metadata.num_rows:,} rows are over the limit of {MOST_ROWS:,}."
-            )
-        first = [
-            row for part in itertools.islice(file.iter_batches(LINES_SEARCHED), 1) for row in part.to_pylist()
-        ]
+            raise InputError(f"{path}: its {file.metadata.num_rows:,} rows are over the limit of {MOST_ROWS:,}.")
+        first = [row for part in itertools.islice(file.iter_batches(LINES_SEARCHED), 1) for row in part.to_pylist()]
 
     def read(positions: list[int]) -> Cells:
         names = [header[position] for position in positions]
@@ -32,9 +28,7 @@ def open_parquet(path: Path) -> Sheet:
             table.validate(full=True)
             return Cells([table[name] for name in names], lambda row: f"{path}, row {row + 1:,}")
 
-    return Sheet(
-        str(path), header, [["" if cell is None else cell for cell in row.values()] for row in first], read
-    )
+    return Sheet(str(path), header, [["" if cell is None else cell for cell in row.values()] for row in first], read)
 
 
 @contextmanager

@@ -70,9 +70,7 @@ def read(
     parts = [_interpreted(part, options, account) for part in _parts(inputs, options, account)]
     if not parts:
         raise InputError("There is nothing to read. Give at least one path or table.")
-    tables, works, exports = (
-        [part for part in parts if isinstance(part, kind)] for kind in (Table, Sheet, Export)
-    )
+    tables, works, exports = ([part for part in parts if isinstance(part, kind)] for kind in (Table, Sheet, Export))
     if works:
         tables, exports = [], [*exports, read_works(works, tables, account)]  # type: ignore[arg-type]
     if exports:
@@ -95,9 +93,7 @@ def as_data(data: Any) -> Network:
 
 def _parts(inputs: Sequence[Any], options: ReadOptions, account: Account) -> Iterator[Table | Sheet | Export]:
     seen = set()
-    for item in (
-        item for given in inputs for item in (given if isinstance(given, list | tuple) else [given])
-    ):
+    for item in (item for given in inputs for item in (given if isinstance(given, list | tuple) else [given])):
         if not isinstance(item, str | os.PathLike):
             yield read_object(item, options, account)
             continue
@@ -113,9 +109,7 @@ def _parts(inputs: Sequence[Any], options: ReadOptions, account: Account) -> Ite
                 yield read_file(path, options, account)
 
 
-def _interpreted(
-    part: Table | Sheet | Export, options: ReadOptions, account: Account
-) -> Table | Sheet | Export:
+def _interpreted(part: Table | Sheet | Export, options: ReadOptions, account: Account) -> Table | Sheet | Export:
     """Only a table of works stays a sheet, as it waits for its citations."""
     if not isinstance(part, Sheet):
         return part

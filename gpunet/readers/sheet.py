@@ -32,9 +32,7 @@ def frame_sheet(origin: str, header: Sequence[Any], frame: pd.DataFrame) -> Shee
         return Cells(columns, lambda row: f"{origin}, row {frame.index[row]}")
 
     sample = frame.head(LINES_SEARCHED).astype(object)
-    return Sheet(
-        origin, [str(name) for name in header], sample.where(sample.notna(), "").to_numpy().tolist(), read
-    )
+    return Sheet(origin, [str(name) for name in header], sample.where(sample.notna(), "").to_numpy().tolist(), read)
 
 
 def _arrow(cells: pd.Series) -> Any:

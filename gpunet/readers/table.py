@@ -33,9 +33,7 @@ class Table:
         """Only these rows, though with all the nodes."""
         arrays = {name: array[rows] for name, array in vars(self).items() if isinstance(array, np.ndarray)}
         article = self.article and self.article.take(rows).without_unused()
-        return replace(
-            self, source=self.source.take(rows), target=self.target.take(rows), article=article, **arrays
-        )  # type: ignore[arg-type]
+        return replace(self, source=self.source.take(rows), target=self.target.take(rows), article=article, **arrays)
 
 
 def table_from_columns(
@@ -50,13 +48,9 @@ def table_from_columns(
     if "weight" in columns and is_numeric(columns["weight"]):
         weight = columns["weight"].cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     try:
-        cells = {
-            role: coded(column) for role, column in columns.items() if role != "weight" or weight is None
-        }
+        cells = {role: coded(column) for role, column in columns.items() if role != "weight" or weight is None}
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid) as error:
-        raise InputError(
-            f"{origin}: a column holds something other than text or numbers ({error})."
-        ) from error
+        raise InputError(f"{origin}: a column holds something other than text or numbers ({error}).") from error
     if "weight" in cells:
         weight = numbers(cells.pop("weight"), decimal, locate)
 
@@ -118,18 +112,14 @@ def table_from_links(
     )
 
 
-def table_from_arcs_and_edges(
-    origin: str, names: Sequence[str], links: np.ndarray, account: Account
-) -> Table:
+def table_from_arcs_and_edges(origin: str, names: Sequence[str], links: np.ndarray, account: Account) -> Table:
     """Each row of `links` is a source, a target, a weight, and whether it is undirected."""
     account.read["vertices"] += len(names)
     account.read["links"] += len(links)
     directed = not links[:, 3].all()
     if directed:  # Among arcs, an edge is an arc each way.
         links = np.vstack([links, links[(links[:, 3] == 1) & (links[:, 0] != links[:, 1])][:, [1, 0, 2, 3]]])
-    return table_from_links(
-        origin, names, links[:, 0].astype(int), links[:, 1].astype(int), links[:, 2], directed
-    )
+    return table_from_links(origin, names, links[:, 0].astype(int), links[:, 1].astype(int), links[:, 2], directed)
 
 
 def distinct_names(labels: Sequence[str], account: Account) -> list[str]:
@@ -137,9 +127,7 @@ def distinct_names(labels: Sequence[str], account: Account) -> list[str]:
     labels = [unicodedata.normalize("NFC", label) for label in labels]
     uses = Counter(labels)
     if shared := [label for label, count in uses.items() if count > 1]:
-        account.notes.append(
-            f"Nodes that share a label, such as {shared[0]!r}, have their number added to it."
-        )
+        account.notes.append(f"Nodes that share a label, such as {shared[0]!r}, have their number added to it.")
     return [label if uses[label] == 1 else f"{label} [{number}]" for number, label in enumerate(labels, 1)]
 
 
@@ -158,24 +146,16 @@ def _refuse(faulty: np.ndarray, locate: Callable[[int], str], fault: str) -> Non
 def _refuse_swallowed_rows(cells: Mapping[str, Coded], locate: Callable[[int], str]) -> None:
     """A quote that is never closed takes the rows after it into one cell."""
     for column in cells.values():
-        has_rows = pc.match_substring_regex(column.values, r"[\r\n][^\r\n]*[,;\t|]").to_numpy(
-            zero_copy_only=False
-        )
+        has_rows = pc.match_substring_regex(column.values, r"[\r\n][^\r\n]*[,;\t|]").to_numpy(zero_copy_only=False)
         if has_rows.any():
-            _refuse(
-                column.look_up(has_rows) == 1, locate, "a cell holds several rows, as a quote is not closed"
-            )
+            _refuse(column.look_up(has_rows) == 1, locate, "a cell holds several rows, as a quote is not closed")
 
 
 def _is_totals_row(cells: Mapping[str, Coded], weight: np.ndarray | None, row: int) -> bool:
     """A node may be called Total, so the row must also be no link, or hold the sum of the others."""
     source, target = cells["source"].text(row), cells["target"].text(row)
     labelled = any(TOTAL.fullmatch(column.text(row)) for column in cells.values())
-    is_sum = (
-        weight is not None and row > 1 and bool(np.isclose(weight[row], np.nansum(weight[:row]), rtol=1e-9))
-    )
+    is_sum = weight is not None and row > 1 and bool(np.isclose(weight[row], np.nansum(weight[:row]), rtol=1e-9))
     if is_sum:
         return all(not text or TOTAL.fullmatch(text) for text in (source, target))
-    return (
-        labelled and not target and ("article" not in cells or not source or not cells["article"].text(row))
-    )
+    return labelled and not target and ("article" not in cells or not source or not cells["article"].text(row))

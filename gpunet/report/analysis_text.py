@@ -49,9 +49,7 @@ def _on_modules(run: Run, nodes: pd.DataFrame, modules: pd.DataFrame) -> list[st
 
 def _on_ranks(run: Run, nodes: pd.DataFrame) -> list[str]:
     settings, first = run["settings"], nodes.loc[nodes["pagerank"].idxmax()]
-    ranks = (
-        f"ranks {first['rank_low']} to {first['rank_high']}" if first["rank_high"] > 1 else "that rank alone"
-    )
+    ranks = f"ranks {first['rank_low']} to {first['rank_high']}" if first["rank_high"] > 1 else "that rank alone"
     found = [f"{first['name']} ranks first; its {percent(settings['level'])} interval holds {ranks}."]
     if len(nodes) > settings["top_k"]:
         secure = ((nodes["rank"] <= settings["top_k"]) & (nodes["rank_high"] <= settings["top_k"])).sum()

@@ -20,25 +20,24 @@ def findings(run: Run, tables: dict[str, pd.DataFrame]) -> list[str]:
         return found
     if "core_pagerank" in schemes:
         found += _on_cores(schemes, tables.get("core_distances"))
-    found.append(
-        f"The top nodes' intervals span {_each(resampling['interval_width'], '.1%')} of their PageRank."
-    )
+    found.append(f"The top nodes' intervals span {_each(resampling['interval_width'], '.1%')} of their PageRank.")
     if "link_variance" in tables:
         variance = tables["link_variance"]
-        near_ten = variance[
-            variance["weight"] == variance["weight"][np.log(variance["weight"] / 10).abs().idxmin()]
-        ]
+        near_ten = variance[variance["weight"] == variance["weight"][np.log(variance["weight"] / 10).abs().idxmin()]]
         found.append(
-            f"A link of weight {near_ten['weight'].iloc[0]:.3g} has variance {_each(near_ten.set_index('scheme')['measured'], ',.1f')}."
+            f"A link of weight {near_ten['weight'].iloc[0]:.3g} has variance "
+            f"{_each(near_ten.set_index('scheme')['measured'], ',.1f')}."
         )
     if (exponent := run["summary"]["fitted_exponent"]) is not None:
         found.append(
-            f"A link of weight w comes from about w^{exponent:.3f} articles; minimal assumed w^{run['settings']['exponent']:.3g}. "
+            f"A link of weight w comes from about w^{exponent:.3f} articles; minimal "
+            f"assumed w^{run['settings']['exponent']:.3g}. "
             f"For similar data without articles, use --exponent {exponent:.3f}."
         )
     else:
         found.append(
-            "Without articles the true variance is unknown. Prefer minimal: citations come in groups, which poisson ignores."
+            "Without articles the true variance is unknown. Prefer minimal: citations "
+            "come in groups, which poisson ignores."
         )
     found.append(f"Of the links, {_each(resampling['links_surviving'], '.0%')} survive in a resample.")
     return found
@@ -67,13 +66,17 @@ def _on_cores(schemes: pd.DataFrame, distances: pd.DataFrame | None) -> Iterator
     if distances is not None and len(others):
         between = distances.set_index("scheme")
         noise = {name: (between.loc[name, name] + between.loc[reference, reference]) / 2 for name in others}
-        differing = [
-            name for name in others if between.loc[reference, name] > _BEYOND_NOISE * noise[name] + 1e-3
-        ]
+        differing = [name for name in others if between.loc[reference, name] > _BEYOND_NOISE * noise[name] + 1e-3]
         if differing:
-            yield f"The choice matters: the cores under {listed(differing)} differ from those under {reference} by more than noise."
+            yield (
+                f"The choice matters: the cores under {listed(differing)} differ from "
+                f"those under {reference} by more than noise."
+            )
         if alike := [name for name in others if name not in differing]:
-            yield f"The cores under {listed(alike)} differ from those under {reference} little more than two runs of one scheme do."
+            yield (
+                f"The cores under {listed(alike)} differ from those under {reference} "
+                "little more than two runs of one scheme do."
+            )
     if "none" in schemes.index and shares[reference] < 1 - 1e-9:
         outside = max(1 - schemes.loc["none", "core_pagerank"], 0)
         yield (

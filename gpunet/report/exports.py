@@ -19,23 +19,17 @@ def printable(text: str) -> str:
 
 def stree_rows(nodes: pd.DataFrame) -> pd.DataFrame:
     """Each node's path in an .stree file, where semicolons mark a node outside its module's core."""
-    rows = nodes.reset_index(drop=True).sort_values(
-        ["module", "core", "pagerank"], ascending=[True, False, False]
-    )
+    rows = nodes.reset_index(drop=True).sort_values(["module", "core", "pagerank"], ascending=[True, False, False])
     places = rows.groupby("module").cumcount() + 1
     paths = zip(rows["module"], places, rows["core"], strict=True)
-    return rows.assign(
-        path=[f"{module}:{place}" if core else f"{module};{place};" for module, place, core in paths]
-    )
+    return rows.assign(path=[f"{module}:{place}" if core else f"{module};{place};" for module, place, core in paths])
 
 
 def write_stree(nodes: pd.DataFrame, path: Path, node_ids: dict[str, int] | None = None) -> None:
     """Readers match nodes across files by id, so several periods need the same `node_ids`."""
     lines = ["# path flow name node_id"]
     rows = stree_rows(nodes)
-    for position, tree_path, flow, name in zip(
-        rows.index, rows["path"], rows["pagerank"], rows["name"], strict=True
-    ):
+    for position, tree_path, flow, name in zip(rows.index, rows["path"], rows["pagerank"], rows["name"], strict=True):
         label = printable(name).replace('"', "'")  # The format has no way to escape a double quote.
         lines.append(f'{tree_path} {flow:.9g} "{label}" {node_ids[name] if node_ids else position + 1}')
     path.write_text("\n".join(lines) + "\n", "utf-8")

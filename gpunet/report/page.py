@@ -81,9 +81,7 @@ def _as_json(table: pd.DataFrame) -> dict[str, Any]:
         for name, column in table[:MOST_ROWS].items()
         if column.dtype.kind == "f"
     }
-    return json.loads(
-        table[:MOST_ROWS].assign(**rounded).to_json(orient="split", index=False, double_precision=15)
-    )
+    return json.loads(table[:MOST_ROWS].assign(**rounded).to_json(orient="split", index=False, double_precision=15))
 
 
 def _as_svg(figure: Figure) -> bytes:

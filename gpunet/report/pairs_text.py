@@ -14,16 +14,12 @@ def findings(run: Run, tables: dict[str, pd.DataFrame]) -> list[str]:
         f"{counted(largest['size'], 'node')}: {largest['name']}",
     ]
     if summary["alone"]:
-        found.append(
-            f"Each node that is in no pair is a community of its own; there are {summary['alone']:,}."
-        )
+        found.append(f"Each node that is in no pair is a community of its own; there are {summary['alone']:,}.")
     if not summary["all_pairs_listed"]:
         found.append(
             "So many similarities tie that only the pairs and tides that build the communities are listed and counted."
         )
-    found += [
-        f"Level {level} has {_counts(counts)}." for level, counts in enumerate(summary["levels"][1:], 2)
-    ]
+    found += [f"Level {level} has {_counts(counts)}." for level, counts in enumerate(summary["levels"][1:], 2)]
     if "sweep" in tables:
         last = tables["sweep"].groupby(["varied", "strategy"]).last()
         cases = {("mix", "psim"): "psim", ("mix", "random"): "random", ("drop", "max"): "max with 90% hidden"}
@@ -55,9 +51,7 @@ def methods(run: Run) -> str:
         "partner's, and a pair across two core communities, a tide, linked them into a real community.",
     ]
     if len(run["summary"]["levels"]) > 1:
-        sentences.append(
-            "For each further level, real communities were merged into nodes, with their weights summed."
-        )
+        sentences.append("For each further level, real communities were merged into nodes, with their weights summed.")
     if settings["repeats"]:
         sentences.append(f"Each point of the sweep is the mean of {counted(settings['repeats'], 'repeat')}.")
     return " ".join([*sentences, wording.software_sentence(run)])
@@ -65,7 +59,6 @@ def methods(run: Run) -> str:
 
 def _counts(counts: Run) -> str:
     core, real = (
-        counted(counts[f"{kind}_communities"], f"{kind} community", f"{kind} communities")
-        for kind in ("core", "real")
+        counted(counts[f"{kind}_communities"], f"{kind} community", f"{kind} communities") for kind in ("core", "real")
     )
     return f"{core}, {counted(counts['tides'], 'tide')} and {real}"

@@ -1,6 +1,5 @@
 """CSV files that are safe to open in a spreadsheet."""
 
-
 import pandas as pd
 
 

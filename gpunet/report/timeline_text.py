@@ -27,9 +27,7 @@ def findings(run: Run, events: pd.DataFrame, periods: pd.DataFrame) -> list[str]
     for _, event in first.nlargest(_MOST_EVENTS_TOLD, "pagerank").sort_index().iterrows():
         sentence = f"{event['period']}: {_TELLINGS[event['event']].format(**event)}"
         if event["other_group"]:
-            sentence += (
-                f"; their coupling goes from {event['coupling_before']:.1%} to {event['coupling_after']:.1%}"
-            )
+            sentence += f"; their coupling goes from {event['coupling_before']:.1%} to {event['coupling_after']:.1%}"
         found.append(sentence + ".")
     held, surviving = periods["core_pagerank"], periods["links_surviving"]
     found.append(
@@ -44,9 +42,7 @@ def methods(run: Run) -> str:
     schemes = "; and by ".join(wording.scheme_phrase(scheme, settings) for scheme in settings["scheme"])
     sentences = [_data_sentence(run)]
     if settings["citation_window"] is not None:
-        sentences.append(
-            f"Only references at most {counted(settings['citation_window'], 'year')} old were kept."
-        )
+        sentences.append(f"Only references at most {counted(settings['citation_window'], 'year')} old were kept.")
     sentences += [
         f"For each period we made {counted(settings['n_resamples'], 'bootstrap network')} by {schemes}.",
         wording.ranking_methods(settings),
@@ -63,4 +59,7 @@ def methods(run: Run) -> str:
 
 def _data_sentence(run: Run) -> str:
     labels = run["summary"]["periods"]
-    return f"The data has {counted(run['input']['nodes'], 'node')} in {len(labels)} periods, from {labels[0]} to {labels[-1]}."
+    return (
+        f"The data has {counted(run['input']['nodes'], 'node')} in {len(labels)} "
+        f"periods, from {labels[0]} to {labels[-1]}."
+    )

@@ -7,9 +7,14 @@ Run = dict[str, Any]
 
 _SCHEMES = {
     "article": "drawing as many articles as the data has, with replacement",
-    "multinomial": "drawing each link's weight independently from the multinomial distribution of its articles' citations",
+    "multinomial": (
+        "drawing each link's weight independently from the multinomial distribution of its articles' citations"
+    ),
     "poisson": "drawing each link's weight independently from a Poisson distribution with the observed mean",
-    "minimal": "drawing each link's weight w independently as the citations of a Poisson number of articles with mean w^{exponent}",
+    "minimal": (
+        "drawing each link's weight w independently as the citations of a Poisson "
+        "number of articles with mean w^{exponent}"
+    ),
     "none": "leaving the network as it is, so that only the search varies",
 }
 
@@ -49,9 +54,13 @@ def scheme_phrase(scheme: str, settings: Run) -> str:
 
 
 def ranking_methods(settings: Run) -> str:
-    kind = "percentiles of the resamples"
-    if settings["interval"] == "reflected":
-        kind += ", reflected on the log scale around the observed value"
+    kind = {
+        "percentile": "percentiles of the resamples",
+        "reflected": "percentiles of the resamples, reflected on the log scale around the observed value",
+        "envelope": (
+            "the span of the resamples' percentiles and their reflection on the log scale around the observed value"
+        ),
+    }[settings["interval"]]
     return (
         f"Nodes were ranked by PageRank with damping 0.85, {'with' if settings['self_links'] else 'without'} "
         f"self-links. The {percent(settings['level'])} PageRank intervals are {kind}, and rank intervals are "
@@ -73,19 +82,18 @@ def clustering_methods(run: Run) -> str:
 def _partitioning(run: Run) -> str:
     settings = run["settings"]
     if settings["engine"] == "pairs":
-        return "In each network, every node was joined to those whose outgoing weights had the greatest cosine with its own."
+        return (
+            "In each network, every node was joined to those whose outgoing "
+            "weights had the greatest cosine with its own."
+        )
     search = "gpunet's batched search"
     if settings["engine"] == "infomap":
-        start = (
-            f"the partition that {search} found for it" if settings["start"] == "batched" else "singletons"
-        )
+        start = f"the partition that {search} found for it" if settings["start"] == "batched" else "singletons"
         search = f"Infomap {run['versions']['infomap']}, starting on each network from {start}"
     is_directed = run["input"]["directed"] or settings["teleportation"] == "recorded"
     model = f"{settings['teleportation']} teleportation" if is_directed else "undirected flow"
     if options := settings["infomap_options"]:
-        model += (
-            f", as changed by the options {listed([f'{name} = {value}' for name, value in options.items()])}"
-        )
+        model += f", as changed by the options {listed([f'{name} = {value}' for name, value in options.items()])}"
     return (
         f"Networks were partitioned under the two-level map equation with {model}, by {search}: the best of 20 "
         f"searches for the observed network, and of {settings['trials']} for each resample."

@@ -78,9 +78,7 @@ class NetworkBatch:
         pattern, backend = self.pattern, self.pattern.backend
         rows = backend.xp.empty((len(self.tiles) * backend.tile_width, pattern.n_links), self.tiles.dtype)
         chunks = pattern.link_chunks
-        backend.launch(
-            untile, len(self.tiles) * chunks.n, chunks, pattern.device_tile_order, self.tiles, rows
-        )
+        backend.launch(untile, len(self.tiles) * chunks.n, chunks, pattern.device_tile_order, self.tiles, rows)
         return rows[: len(self)]
 
     def to_scipy(self, index: int) -> sp.csr_array:
@@ -96,14 +94,19 @@ class NetworkBatch:
     def counts_of(self, links: np.ndarray) -> np.ndarray:
         """Some columns of `counts`, on the host."""
         backend = self.pattern.backend
-        return backend.to_host(
-            self.by_resample(self.tiles[:, to_device(backend, self.pattern.tile_order[links])])
-        )
+        return backend.to_host(self.by_resample(self.tiles[:, to_device(backend, self.pattern.tile_order[links])]))
 
     def by_resample(self, tiles: Any) -> Any:
         """Tiles as resamples × items."""
         rows = self.pattern.backend.xp.ascontiguousarray(tiles.transpose(0, 2, 1))
         return rows.reshape(len(tiles) * tiles.shape[2], tiles.shape[1])[: len(self)]
+
+    def as_tiles(self, rows: Any) -> Any:
+        """The inverse of `by_resample`, with zeros past the batch's end."""
+        xp, width = self.pattern.backend.xp, self.pattern.backend.tile_width
+        padded = xp.zeros((len(self.tiles) * width, rows.shape[1]), rows.dtype)
+        padded[: len(self)] = rows
+        return xp.ascontiguousarray(padded.reshape(len(self.tiles), width, -1).transpose(0, 2, 1))
 
     def __repr__(self) -> str:
         return f"<NetworkBatch {self.shape} on {self.pattern.backend.name}>"

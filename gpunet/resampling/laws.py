@@ -70,7 +70,7 @@ def _alias_tables(
         if length:
             table_starts[law] = used
             table_bits[law] = np.ceil(np.log2(length))
-            width = 1 << table_bits[law]
+            width = 1 << int(table_bits[law])
             _fill_alias_table(chances[:width], tables[used : used + width])
             used += width
     return table_starts, table_bits, tables[: used + 1].copy()

@@ -53,18 +53,14 @@ class LinkSampler:
             # In a symmetric pattern, a link's CSR position is its reverse's position in a tile.
             streams = np.minimum(streams, pattern.in_links)
         self._pattern = pattern
-        self._links = to_device(
-            pattern.backend, IndependentLinks(terms.law_of_link.astype(np.int32), streams)
-        )
+        self._links = to_device(pattern.backend, IndependentLinks(terms.law_of_link.astype(np.int32), streams))
         self._laws = to_device(pattern.backend, tabulate(terms, population))
         self.bytes_per_resample = 4 * pattern.n_links
 
     def draw(self, keys: Any) -> Any:
         pattern, chunks = self._pattern, self._pattern.link_chunks
         tiles = pattern.new_tiles(keys.size, pattern.n_links, np.int32)
-        pattern.backend.launch(
-            draw_links, len(tiles) * chunks.n, chunks, self._links, self._laws, keys, tiles
-        )
+        pattern.backend.launch(draw_links, len(tiles) * chunks.n, chunks, self._links, self._laws, keys, tiles)
         return tiles
 
 

@@ -43,9 +43,7 @@ class LinkTheory:
         return Events(terms.events[terms.law_of_link], np.full(len(links), np.inf))
 
     def exponent(self) -> float:
-        return fitted_exponent(
-            self.weights[self.between_nodes], np.diff(self.articles.indptr)[self.between_nodes]
-        )
+        return fitted_exponent(self.weights[self.between_nodes], np.diff(self.articles.indptr)[self.between_nodes])
 
 
 def fit_exponent(data: Any) -> float:

@@ -58,9 +58,7 @@ def _in_order(chosen: Pairs, n_nodes: int) -> Pairs:
     firsts = np.flatnonzero(np.diff(keys[by_nodes], prepend=-1))
     # The two ends of a pair may have rounded its similarity differently.
     similarity = np.maximum.reduceat(chosen.squared_cosines[by_nodes], firsts)
-    distinct = Pairs(
-        lower[by_nodes[firsts]].astype(np.int32), higher[by_nodes[firsts]].astype(np.int32), similarity
-    )
+    distinct = Pairs(lower[by_nodes[firsts]].astype(np.int32), higher[by_nodes[firsts]].astype(np.int32), similarity)
     return distinct.take(np.argsort(-similarity, kind="stable"))
 
 

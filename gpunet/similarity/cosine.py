@@ -71,6 +71,4 @@ def similarities(data: Network, backend: Backend, block_size: int | None = None)
 
 
 def _on_device(backend: Backend, matrix: sp.csr_array | sp.csc_array) -> Matrix:
-    return to_device(
-        backend, Matrix(matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32), matrix.data)
-    )
+    return to_device(backend, Matrix(matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32), matrix.data))

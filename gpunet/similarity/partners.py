@@ -35,22 +35,17 @@ class PartnerSearch:
         self._backend = backend = pattern.backend
         n = pattern.n_nodes
         in_sources = pattern.sources[pattern.in_links]
-        links = Citations(
-            n, pattern.out_starts, pattern.targets, pattern.tile_order, pattern.in_starts, in_sources
-        )
+        links = Citations(n, pattern.out_starts, pattern.targets, pattern.tile_order, pattern.in_starts, in_sources)
         self._links = to_device(backend, links)
         self._node_chunks = to_device(backend, balanced_chunks(pattern.out_starts))
         self._n_chunks = min(_MOST_CHUNKS, n // _NODES_PER_CHUNK + 1)
         self._capacity = n + min(_SPARE_ROOM, n * _NODES_PER_CHUNK)
         by_node, width = Scratch(n + 1, np.int32), backend.tile_width
-        self._space = Space(*[by_node] * 5, Scratch(n * width, np.float64), Scratch(2 * width, np.float64))
-        self.bytes_per_resample = (
-            16 * n + (16 * self._n_chunks * self._capacity + 2 * pattern.n_links) // width
-        )
+        dots, first_tie = Scratch(n * width, np.float64), Scratch(2 * width, np.float64)
+        self._space = Space(by_node, by_node, by_node, by_node, by_node, dots, first_tie)
+        self.bytes_per_resample = 16 * n + (16 * self._n_chunks * self._capacity + 2 * pattern.n_links) // width
 
-    def choices(
-        self, batch: NetworkBatch, guesses: np.ndarray | None = None, exact: bool = True
-    ) -> Iterator[Choices]:
+    def choices(self, batch: NetworkBatch, guesses: np.ndarray | None = None, exact: bool = True) -> Iterator[Choices]:
         """Without `exact`, which is for counts, similarities that differ only by rounding are ties."""
         backend, xp, n = self._backend, self._backend.xp, self._pattern.n_nodes
         n_tasks, width = len(batch.tiles) * self._n_chunks, backend.tile_width
@@ -98,8 +93,7 @@ class PartnerSearch:
                 rows = [self._row(batch, first + slot, partner) for partner in choices.partners[rivals]]
                 dots = [sum(count * own.get(cited, 0) for cited, count in row.items()) for row in rows]
                 scores = [
-                    Fraction(dot**2, sum(c * c for c in row.values()))
-                    for dot, row in zip(dots, rows, strict=True)
+                    Fraction(dot**2, sum(c * c for c in row.values())) for dot, row in zip(dots, rows, strict=True)
                 ]
                 top = max(scores)
                 choices.masks[rivals[[score < top for score in scores]]] &= ~(1 << slot)

@@ -101,13 +101,9 @@ class Picker:
             pieces.append(self._most_similar.take(~picks_at_random[self._most_similar.nodes]))
         return joined(pieces)
 
-    def _pick(
-        self, data: Network, backend: Backend, block_size: int | None, advance: Callable[[int], None]
-    ) -> None:
+    def _pick(self, data: Network, backend: Backend, block_size: int | None, advance: Callable[[int], None]) -> None:
         n = self._n
-        rules = np.array(
-            [(STRATEGIES.index(s.name), s.top or n, round(s.drop * (n - 1))) for s in self._pure]
-        )
+        rules = np.array([(STRATEGIES.index(s.name), s.top or n, round(s.drop * (n - 1))) for s in self._pure])
         needed = max(1 if s.name == "random" else s.top or n for s in self._pure)
         by_node, ties = np.zeros(n), [np.empty((0, 3), np.int32)]
         for node, similar in enumerate(similarities(data, backend, block_size)):
@@ -124,9 +120,7 @@ class Picker:
 
 def _most_similar(data: Network, backend: Backend) -> Iterator[Pairs]:
     resampler = Resampler(safely_scaled(data), Recipe(seed=0, scheme="none"), backend)
-    return map(
-        as_pairs, PartnerSearch(resampler.pattern).choices(resampler.observed(), exact=has_counts(data))
-    )
+    return map(as_pairs, PartnerSearch(resampler.pattern).choices(resampler.observed(), exact=has_counts(data)))
 
 
 @numba.njit(cache=True)
@@ -163,8 +157,6 @@ def _pick_for(
                     elif partner < 0:
                         partner = ranked[place]
                     else:
-                        ties.extend(
-                            (np.int32(index * repeats + repeat), np.int32(node), np.int32(ranked[place]))
-                        )
+                        ties.extend((np.int32(index * repeats + repeat), np.int32(node), np.int32(ranked[place])))
             partners[index, repeat, node], squared_cosines[index, repeat, node] = partner, by_node[partner]
     return np.array(ties).reshape(-1, 3)

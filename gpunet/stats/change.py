@@ -112,9 +112,7 @@ def _events_forwards(periods: Sequence[Period]) -> Iterator[Event]:
         ):
             modules = frozenset((larger.module, smaller.module))
             kind = "split" if period.are_apart(larger, smaller) else "early signal"
-            if (
-                kind == "split" and modules in split_modules
-            ):  # Two modules split once, by their heaviest groups.
+            if kind == "split" and modules in split_modules:  # Two modules split once, by their heaviest groups.
                 continue
             for then in _periods_together(periods, its_homes, other_homes):
                 before, after = (periods[time].coupling(larger.nodes, smaller.nodes) for time in (then, now))

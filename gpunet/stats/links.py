@@ -27,9 +27,7 @@ class Events(NamedTuple):
         by_size = sp.coo_array((means.data, (means.row, means.col % size)), (means.shape[0], size)).toarray()
         exponent = np.fft.rfft(by_size) - by_size.sum(axis=1, keepdims=True)
         population = self.population[:, None]
-        generating = (
-            np.exp(exponent) if np.isinf(population).all() else (1 + exponent / population) ** population
-        )
+        generating = np.exp(exponent) if np.isinf(population).all() else (1 + exponent / population) ** population
         return np.fft.irfft(generating.mean(axis=0), size)[:length].clip(0)
 
     def _moment(self, order: int) -> np.ndarray:
@@ -54,11 +52,7 @@ def weight_classes(weights: np.ndarray) -> np.ndarray:
 def shown_weights(weights: np.ndarray) -> list[float]:
     """1, 10 and 100 or, where no link has one of these, the nearest within a factor of two."""
     distinct = np.unique(weights)
-    nearest = [
-        (distinct[np.abs(np.log(distinct / shown)).argmin()], shown)
-        for shown in SHOWN_WEIGHTS
-        if len(distinct)
-    ]
+    nearest = [(distinct[np.abs(np.log(distinct / shown)).argmin()], shown) for shown in SHOWN_WEIGHTS if len(distinct)]
     return [float(weight) for weight, shown in nearest if shown / 2 <= weight <= 2 * shown]
 
 
@@ -69,12 +63,10 @@ def sample_links(matrix: sp.csr_array, random: np.random.Generator) -> LinkSampl
     weights, sources = matrix.data[eligible], sources[eligible]
     classes = weight_classes(weights)
     pools = [(np.flatnonzero(classes == label), _LINKS_PER_CLASS) for label in np.unique(classes)]
-    pools += [
-        (np.flatnonzero(weights == weight), _LINKS_AT_SHOWN_WEIGHTS) for weight in shown_weights(weights)
-    ]
+    pools += [(np.flatnonzero(weights == weight), _LINKS_AT_SHOWN_WEIGHTS) for weight in shown_weights(weights)]
     picks = [random.choice(pool, min(len(pool), most), replace=False) for pool, most in pools]
     picked = np.unique(np.concatenate([eligible[:0], *picks]))
-    first, last = (np.searchsorted(sources, sources[picked], side) for side in ("left", "right"))  # type: ignore[call-overload]
+    first, last = (np.searchsorted(sources, sources[picked], side) for side in ("left", "right"))
     neighbours = first + (picked - first + random.integers(1, np.maximum(last - first, 2))) % (last - first)
     return LinkSample(eligible[picked], eligible[neighbours])
 

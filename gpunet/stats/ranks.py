@@ -1,6 +1,7 @@
 """Ranks, and intervals for them and for PageRank."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ _ROUNDING = 1e-13
 def ranks(pageranks: np.ndarray) -> np.ndarray:
     """1 + the number of nodes with greater PageRank, along the last axis."""
     rows = np.atleast_2d(pageranks)
-    found = np.empty(rows.shape, np.int32)
+    found: Any = np.empty(rows.shape, np.int32)
     for row, values in zip(found, rows, strict=True):
         order = np.argsort(-values)
         falling = values[order]
@@ -27,9 +28,15 @@ def percentile_interval(resampled: np.ndarray, level: float) -> np.ndarray:
 
 
 def pagerank_interval(observed: np.ndarray, resampled: np.ndarray, level: float, kind: str) -> np.ndarray:
-    """The low and high ends. Reflecting the percentiles on the log scale undoes the resamples' bias."""
+    """The low and high ends.
+
+    Reflecting the percentiles on the log scale undoes the resamples' bias. On sparse data that bias is itself
+    uncertain, which the envelope of both intervals allows for.
+    """
     ends = percentile_interval(resampled, level)
-    return ends if kind == "percentile" else np.minimum(observed**2 / ends[::-1], 1)
+    reflected = np.minimum(observed**2 / ends[::-1], 1)
+    envelope = np.array([np.minimum(ends[0], reflected[0]), np.maximum(ends[1], reflected[1])])
+    return {"percentile": ends, "reflected": reflected, "envelope": envelope}[kind]
 
 
 def rank_interval(resampled_ranks: np.ndarray, level: float) -> np.ndarray:

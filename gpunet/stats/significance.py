@@ -28,9 +28,7 @@ class Cores:
     joined: np.ndarray  # The share of resamples in which it is.
 
 
-def significant_cores(
-    observed: Any, partitions: Any, *, weights: Any = None, confidence: float = 0.9
-) -> Cores:
+def significant_cores(observed: Any, partitions: Any, *, weights: Any = None, confidence: float = 0.9) -> Cores:
     """Find the core of each module: its heaviest subset that stays in one module in enough resamples.
 
     Args:
@@ -92,11 +90,7 @@ def _checked(module_of: np.ndarray, partitions: Any, weights: Any) -> tuple[np.n
     """The partitions as nodes × resamples, with labels from 0 to at most the number of nodes."""
     partitions = np.asarray(partitions)
     weights = np.ones(module_of.size) if weights is None else np.asarray(weights, float)
-    if (
-        not module_of.size
-        or partitions.ndim != 2
-        or not partitions.shape[1:] == module_of.shape == weights.shape
-    ):
+    if not module_of.size or partitions.ndim != 2 or not partitions.shape[1:] == module_of.shape == weights.shape:
         raise InputError(
             "Give a module and a weight for each node, and partitions as resamples × nodes. The shapes are "
             f"{module_of.shape}, {weights.shape} and {partitions.shape}."

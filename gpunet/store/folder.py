@@ -40,7 +40,7 @@ def data_folder(path: Path) -> Path:
 
 def stored_seed(path: str | os.PathLike[str] | None) -> int | None:
     manifest = None if path is None else read_manifest(Path(path).expanduser())
-    return manifest and manifest["identity"].get("seed")
+    return manifest["identity"].get("seed") if manifest else None
 
 
 class Folder:
@@ -57,9 +57,7 @@ class Folder:
         staging.mkdir()
         try:
             write(staging)
-            names = sorted(
-                path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file()
-            )
+            names = sorted(path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file())
             _refuse_foreign(self.path, names, self._files)
             outdated = [name for name in self._files if name not in names]
             self._record(names + outdated)
@@ -110,9 +108,7 @@ def claim_folder(path: str | os.PathLike[str], identity: dict[str, Any], overwri
                 _require_same(path, manifest["identity"], identity)
             yield folder
     except Timeout as error:
-        raise InputError(
-            f"Another run is using {path}. Wait for it, or choose another output folder."
-        ) from error
+        raise InputError(f"Another run is using {path}. Wait for it, or choose another output folder.") from error
     except (ConnectionError, TimeoutError):
         raise
     except OSError as error:

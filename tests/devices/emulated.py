@@ -83,9 +83,7 @@ class EmulatedCudaBackend(CudaBackend):
 
     def _compile(self, source):
         header = Path(__file__).with_name("emulator.hpp").read_text()
-        start = (
-            f'extern "C" int start(unsigned* shape, void** p) {{ return launch({ENTRY_POINT}, shape, p); }}'
-        )
+        start = f'extern "C" int start(unsigned* shape, void** p) {{ return launch({ENTRY_POINT}, shape, p); }}'
         with tempfile.TemporaryDirectory() as folder:
             flags = "-xc++ -std=c++17 -O1 -ffp-contract=off -U_FORTIFY_SOURCE -shared -fPIC -w".split()
             library = f"{folder}/kernel.so"
@@ -100,8 +98,6 @@ class EmulatedCudaBackend(CudaBackend):
                 for value in _unwrapped(parameters)
             ]
             addresses = (ctypes.c_void_p * len(values))(*(value.ctypes.data for value in values))
-            assert run((ctypes.c_uint * 3)(*grid, *block), addresses) == 0, (
-                "Threads waited at different barriers."
-            )
+            assert run((ctypes.c_uint * 3)(*grid, *block), addresses) == 0, "Threads waited at different barriers."
 
         return launch

@@ -65,9 +65,7 @@ class Team:
             ),
             tiles.load: lambda tile, item: self.own_slots(tile, item).astype(float),
             tiles.store: lambda tile, item, values: np.copyto(self.own_slots(tile, item), values, "unsafe"),
-            tiles.everywhere: lambda value: np.full(
-                len(range(self.me.lane, tiles.HOST_TILE_WIDTH, self.width)), value
-            ),
+            tiles.everywhere: lambda value: np.full(len(range(self.me.lane, tiles.HOST_TILE_WIDTH, self.width)), value),
         }
 
 
@@ -75,16 +73,12 @@ class ThreadTeamBackend(CpuBackend):
     def launch(self, kernel, n_tasks, *arguments, team_size=None):
         group = Team(3 if team_size else 2)
         run = Binder(group.primitives(), lambda function: function).copy(kernel)
-        arguments = map_leaves(
-            lambda a: np.full(a.size, 77, a.dtype) if isinstance(a, Scratch) else a, arguments
-        )
+        arguments = map_leaves(lambda a: np.full(a.size, 77, a.dtype) if isinstance(a, Scratch) else a, arguments)
 
         def member(lane):
             group.me.lane = lane
             try:
-                with np.errstate(
-                    all="ignore"
-                ):  # Hashes overflow on purpose; other overflows change the result.
+                with np.errstate(all="ignore"):  # Hashes overflow on purpose; other overflows change the result.
                     for task in range(n_tasks):
                         run(task, *arguments)
                         if team_size:
@@ -96,6 +90,4 @@ class ThreadTeamBackend(CpuBackend):
                 raise
 
         with ThreadPoolExecutor(group.width) as threads:
-            assert not any(list(threads.map(member, range(group.width)))), (
-                "The threads did not reach one barrier."
-            )
+            assert not any(list(threads.map(member, range(group.width)))), "The threads did not reach one barrier."

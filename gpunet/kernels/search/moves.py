@@ -151,9 +151,7 @@ def best_move(board: Board, node: int, n_linked: int, entering: float, key: Key)
     on_leaving = 0.0
     for entry in shared_range(0, n_tries):
         module = (
-            i64(board.tally.labels[entry])
-            if entry < n_linked
-            else unlinked_try(board, node, entry - n_linked, key)
+            i64(board.tally.labels[entry]) if entry < n_linked else unlinked_try(board, node, entry - n_linked, key)
         )
         between = board.tally.amounts[module]
         if module == own or (entry < n_linked and between < least_flow):

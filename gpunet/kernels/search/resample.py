@@ -49,9 +49,7 @@ def link_flow(flow: Flow, link: int, source: int, target: int) -> int:
 @kernel
 def node_totals(flow: Flow, node: int, boundary: int, imbalance: int) -> Totals:
     has_links = flow.node[node] + flow.per_count[node] > 0.0
-    return Totals(
-        in_units(flow.node[node]), boundary, imbalance, in_units(flow.teleported[node]), i64(has_links)
-    )
+    return Totals(in_units(flow.node[node]), boundary, imbalance, in_units(flow.teleported[node]), i64(has_links))
 
 
 @kernel

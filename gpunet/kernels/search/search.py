@@ -75,9 +75,7 @@ def split_modules(space: Workspace, graph: Graph, teleportation: Teleportation, 
     """Gather the nodes of each module into small groups, and return how many there are."""
     set_apart(space.group_of, graph.n_nodes)
     groups = Modules(space.group_of, space.modules.totals, space.modules.costs)
-    move_nodes(
-        Board(graph, groups, teleportation, space.tally, True, space.modules.of_node), True, space.unrest, key
-    )
+    move_nodes(Board(graph, groups, teleportation, space.tally, True, space.modules.of_node), True, space.unrest, key)
     return renumber(space.group_of, graph.n_nodes, graph.n_nodes, space.spare)
 
 

@@ -62,15 +62,9 @@ class Journals:
                 same.merge(one, other)
         for sharing in by_title.values():
             is_aliased = any(self._aliases(journal.title) != journal.title for journal in sharing)
-            are_two = any(
-                not same.connected(*pair) and _differ(*pair) for pair in itertools.combinations(sharing, 2)
-            )
+            are_two = any(not same.connected(*pair) and _differ(*pair) for pair in itertools.combinations(sharing, 2))
             for one, other in itertools.combinations(sharing, 2):
-                if (
-                    is_aliased
-                    or not are_two
-                    or not (one.issns or other.issns or one.database_id or other.database_id)
-                ):
+                if is_aliased or not are_two or not (one.issns or other.issns or one.database_id or other.database_id):
                     same.merge(one, other)
         return same.subsets()
 

@@ -32,6 +32,4 @@ def text_columns(sheet: Sheet, usual_names: Sequence[str]) -> list[pa.Array]:
     cells = dict(zip(present, map(coded, sheet.read(present).columns), strict=True))
     filled = np.logical_or.reduce([column.codes != BLANK for column in cells.values()])
     texts = {position: column.take(filled).texts() for position, column in cells.items()}
-    return [
-        pa.repeat("", int(filled.sum())) if position is None else texts[position] for position in positions
-    ]
+    return [pa.repeat("", int(filled.sum())) if position is None else texts[position] for position in positions]

@@ -33,9 +33,7 @@ _ADVICE = (
 
 def read_openalex_csv(sheet: Sheet) -> Export:
     *about, reference_lists = text_columns(sheet, _COLUMNS)
-    return _export(
-        sheet.origin, list(zip(*(column.to_pylist() for column in about), strict=True)), reference_lists
-    )
+    return _export(sheet.origin, list(zip(*(column.to_pylist() for column in about), strict=True)), reference_lists)
 
 
 def read_openalex_json(path: Path, encoding: str) -> Export:

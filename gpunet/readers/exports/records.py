@@ -20,9 +20,7 @@ class Journal(NamedTuple):
 
 
 class Record(NamedTuple):
-    ids: tuple[
-        str, ...
-    ]  # Its own in the database first. A record that shares any with another is a duplicate.
+    ids: tuple[str, ...]  # Its own in the database first. A record that shares any with another is a duplicate.
     journal: Journal
     year: str
 

@@ -32,14 +32,11 @@ def resolve(exports: Sequence[Export], aliases: Aliases, keep_cited: bool, accou
     account.dropped["references of those records"] += int((~is_counted).sum())
 
     journals = Journals((records[work].journal for work in kept), aliases)
-    journal_of_work = coded(
-        pa.array([journals.name_of.get(record.journal) for record in records], pa.string())
-    )
+    journal_of_work = coded(pa.array([journals.name_of.get(record.journal) for record in records], pa.string()))
     year_of_work = years(coded(pa.array([record.year for record in records], pa.string())))
     cited_work = np.concatenate([_cited_works(export, work_of_id) for export in exports])[is_counted]
     sources, matched = (
-        pooled(parts).take(is_counted)
-        for parts in zip(*(_match_sources(e, journals) for e in exports), strict=True)
+        pooled(parts).take(is_counted) for parts in zip(*(_match_sources(e, journals) for e in exports), strict=True)
     )
     cited_years = np.concatenate(
         [np.full(len(e.citing), np.nan) if e.cited_years is None else e.cited_years for e in exports]
@@ -53,9 +50,7 @@ def resolve(exports: Sequence[Export], aliases: Aliases, keep_cited: bool, accou
         ]
     )
     cited_years = np.where(is_listed, year_of_work[cited_work], cited_years[is_counted])
-    is_ambiguous = (target.codes != BLANK) & (
-        target.look_up(np.array(target.values.to_pylist()) == AMBIGUOUS) == 1
-    )
+    is_ambiguous = (target.codes != BLANK) & (target.look_up(np.array(target.values.to_pylist()) == AMBIGUOUS) == 1)
     account.dropped["references to a name that several journals have"] += int(is_ambiguous.sum())
     is_unmatched = target.codes == BLANK
     unmatched = commonest_spellings(Coded(np.where(is_unmatched, sources.codes, BLANK), sources.values))
@@ -71,9 +66,7 @@ def resolve(exports: Sequence[Export], aliases: Aliases, keep_cited: bool, accou
 
     # Each record gets a row without a target, so that those that cite nothing count too.
     work = np.concatenate([kept, citing[is_counted][is_resolved]]).astype(np.int32)
-    names = pa.array(
-        [record.ids[0] if record.ids else f"record {number}" for number, record in enumerate(records)]
-    )
+    names = pa.array([record.ids[0] if record.ids else f"record {number}" for number, record in enumerate(records)])
     return Table(
         origin=origin,
         source=journal_of_work.take(work).without_unused(),
@@ -121,13 +114,9 @@ def _cited_works(export: Export, work_of_id: dict[str, int]) -> np.ndarray:
 
 def _match_sources(export: Export, journals: Journals) -> tuple[Coded, Coded]:
     """Each reference's source, and the journal that has that name."""
-    cited = export.cited_sources or Coded(
-        np.full(len(export.citing), BLANK, np.int32), pa.array([], pa.string())
-    )
+    cited = export.cited_sources or Coded(np.full(len(export.citing), BLANK, np.int32), pa.array([], pa.string()))
     matches = [journals.match(text, export.sources_follow_titles) for text in cited.values.to_pylist()]
-    sources, matched = (
-        cited.recoded(pa.array([match[part] for match in matches], pa.string())) for part in (0, 1)
-    )
+    sources, matched = (cited.recoded(pa.array([match[part] for match in matches], pa.string())) for part in (0, 1))
     return sources, matched
 
 
@@ -143,17 +132,11 @@ def _account_for(
     named = unmatched.codes[unmatched.codes != BLANK]
     by_name = any(export.cited_sources for export in exports)
     unnamed = (
-        "references whose source could not be parsed"
-        if by_name
-        else "references to works that are not in the export"
+        "references whose source could not be parsed" if by_name else "references to works that are not in the export"
     )
     account.dropped[unnamed] += int(is_unmatched.sum()) - len(named)
     if not keep_cited:
-        account.dropped["references to sources that have no record here (--keep-cited keeps them)"] += len(
-            named
-        )
+        account.dropped["references to sources that have no record here (--keep-cited keeps them)"] += len(named)
     counts = np.bincount(named, minlength=len(unmatched.values))
     most_cited = np.argsort(-counts, kind="stable")[:_UNMATCHED_LISTED]
-    account.unmatched += Counter(
-        {unmatched.values[int(code)].as_py(): int(counts[code]) for code in most_cited}
-    )
+    account.unmatched += Counter({unmatched.values[int(code)].as_py(): int(counts[code]) for code in most_cited})

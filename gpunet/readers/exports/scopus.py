@@ -9,7 +9,9 @@ from gpunet.readers.sheet import Sheet
 
 _COLUMNS = ("EID", "DOI", "Source_title", "Abbreviated_Source_Title", "ISSN", "Year", "References")
 # Author, A., Title (2015) Journal, 28 (4), pp. 1-9
-_OLD_STYLE = r"^.*?\((?P<year>[12]\d{3})\) (?P<source>[^,].*?)(?:\.?, (?:,|\(|\w{0,3}\.? ?\d|pp?\. |[IVXLC]+\b).*|\. ,.*)?$"
+_OLD_STYLE = (
+    r"^.*?\((?P<year>[12]\d{3})\) (?P<source>[^,].*?)(?:\.?, (?:,|\(|\w{0,3}\.? ?\d|pp?\. |[IVXLC]+\b).*|\. ,.*)?$"
+)
 # Author A., Title, Journal, 28, 4, pp. 1-9, (2015). Where the title ends is settled by the journals that are known.
 _NEW_STYLE = r"^(?P<source>.+?)(?:, (?:\w{0,3}\d[^,]{0,24}|pp?\. [^,]*|[IVXLC]+|(?i:suppl|part|spec)\b[^,]{0,16}))*, \((?P<year>[12]\d{3})\)$"
 # Some exports put semicolons between a reference's authors too.
@@ -21,9 +23,7 @@ def read_scopus(sheet: Sheet) -> Export:
     *about, reference_lists = text_columns(sheet, _COLUMNS)
     records = [
         Record(ids_of(own_id, doi), Journal(title, (short,) if short else (), issns_in(issn)), year)
-        for own_id, doi, title, short, issn, year in zip(
-            *(column.to_pylist() for column in about), strict=True
-        )
+        for own_id, doi, title, short, issn, year in zip(*(column.to_pylist() for column in about), strict=True)
     ]
     citing, references = split_lists(reference_lists, "; ")
     is_reference = pc.invert(pc.match_substring_regex(references, _ONLY_AN_AUTHOR))

@@ -17,18 +17,14 @@ from gpunet.readers.files import open_text
 _TAGS = ("UT", "DI", "SO", "SE", "J9", "JI", "SN", "EI", "PY", "EA", "CR")
 _FIELD = re.compile(rf"\n({'|'.join(_TAGS)}|ER)\b ?(.*(?:\n  .*)*)")
 # Author, year, source, and then any of volume, page and DOI. The author or the year may be missing.
-_AFTER_SOURCE = (
-    r"(?:, (?:V\w*\d|V[IVXLC]+\b|P\w{0,3}\d|p\w*\d|p[IVXLCivxlc]+\b|DOI |ARTN |UNSP |PII |\[?arXiv).*)?$"
-)
+_AFTER_SOURCE = r"(?:, (?:V\w*\d|V[IVXLC]+\b|P\w{0,3}\d|p\w*\d|p[IVXLCivxlc]+\b|DOI |ARTN |UNSP |PII |\[?arXiv).*)?$"
 _DATED = r"^(?:.*?, )??(?P<year>[12]\d{3}), (?P<source>.+?)" + _AFTER_SOURCE
 _UNDATED = r"^[^,]*, (?P<source>\D[^,]*)"
 _ADVICE = 'Export "Full Record and Cited References" for every article of the journals that you study.'
 
 
 def is_web_of_science(start: str) -> bool:
-    return bool(re.match(r"\s*(FN |PT [A-Z]\s*\n)", start)) or {"SO", "UT"} <= set(
-        start.partition("\n")[0].split("\t")
-    )
+    return bool(re.match(r"\s*(FN |PT [A-Z]\s*\n)", start)) or {"SO", "UT"} <= set(start.partition("\n")[0].split("\t"))
 
 
 def read_web_of_science(path: Path, encoding: str) -> Export:
@@ -73,7 +69,8 @@ def _tabbed(path: Path, header: str, lines: TextIO) -> Iterator[dict[str, str]]:
             cells = line.rstrip("\n").split("\t")
             if len(cells) <= max(place for _, place in wanted) or any(map(str.strip, cells[len(tags) :])):
                 raise InputError(
-                    f"{path}, line {number:,}: it has {len(cells)} fields and the header {len(tags)}. Export the file again."
+                    f"{path}, line {number:,}: it has {len(cells)} fields and the "
+                    f"header {len(tags)}. Export the file again."
                 )
             yield {tag: cells[place] for tag, place in wanted}
 

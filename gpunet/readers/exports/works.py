@@ -14,9 +14,7 @@ from gpunet.readers.kinds import WORK_COLUMNS
 from gpunet.readers.sheet import Sheet
 from gpunet.readers.table import Table
 
-_ADVICE = (
-    "Check that the citations use the same kind of id as the works, and that the cited works are listed too."
-)
+_ADVICE = "Check that the citations use the same kind of id as the works, and that the cited works are listed too."
 
 
 def read_works(sheets: Sequence[Sheet], citations: Sequence[Table], account: Account) -> Export:
@@ -31,12 +29,9 @@ def read_works(sheets: Sequence[Sheet], citations: Sequence[Table], account: Acc
         pooled([table.source for table in citations]),
         pooled([table.target for table in citations]),
     )
-    record_of = {
-        work_id: number for number, record in reversed(list(enumerate(records))) for work_id in record.ids
-    }
+    record_of = {work_id: number for number, record in reversed(list(enumerate(records))) for work_id in record.ids}
     numbers = [
-        next((record_of[i] for i in spellings_of(text) if i in record_of), -1)
-        for text in citing_ids.values.to_pylist()
+        next((record_of[i] for i in spellings_of(text) if i in record_of), -1) for text in citing_ids.values.to_pylist()
     ]
     citing = np.array(numbers, np.int64)[citing_ids.codes]
     account.dropped["citations from works that are not listed"] += int((citing < 0).sum())

@@ -31,9 +31,7 @@ def plot_correlation(ax: Any, table: pd.DataFrame) -> Any:
     for scheme, rows in table.groupby("scheme", sort=False):
         style = scheme_style(str(scheme))
         ax.plot(rows["weight"], rows["correlation"], label=scheme, **style)
-        ax.fill_between(
-            rows["weight"], rows["low"], rows["high"], color=style["color"], alpha=0.2, linewidth=0
-        )
+        ax.fill_between(rows["weight"], rows["low"], rows["high"], color=style["color"], alpha=0.2, linewidth=0)
     log_axis(ax, "x")
     ax.legend(frameon=False)
     return ax

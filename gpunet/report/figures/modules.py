@@ -26,9 +26,7 @@ def plot_modules(ax: Any, modules: pd.DataFrame, top: int) -> Any:
 def plot_core_distances(ax: Any, distances: pd.DataFrame) -> Any:
     ax = prepared(ax)
     values, darkest = distances.to_numpy(), max(distances.to_numpy().max(), 1e-3)
-    ax.pcolormesh(
-        range(len(values)), range(len(values)), values, cmap="Blues", vmin=0, vmax=darkest, edgecolor="white"
-    )
+    ax.pcolormesh(range(len(values)), range(len(values)), values, cmap="Blues", vmin=0, vmax=darkest, edgecolor="white")
     for (row, column), value in np.ndenumerate(values):
         ax.text(
             column,

@@ -1,0 +1,131 @@
+"""The loop on a Dask cluster: the data goes to each worker once, and tasks are ranges of resamples."""
+
+import math
+import threading
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import Any, cast
+
+from gpunet.backend import choose_backend
+from gpunet.errors import BackendError
+from gpunet.loop import Loop, Stopwatch, Study
+from gpunet.measures import Measures
+from gpunet.settings import Resources
+
+try:
+    import distributed
+except ImportError as error:
+    raise BackendError("Running on a cluster needs Dask. Install gpunet with its dask extra.") from error
+
+# Enough that workers end together, and that little is lost with one.
+_TASKS_PER_THREAD = 4
+
+
+@contextmanager
+def connected(client: Any) -> Iterator[distributed.Client]:
+    """The user's own client or, for an address, one that is closed afterwards."""
+    if not isinstance(client, str):
+        yield client
+        return
+    try:
+        own = distributed.Client(client, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise BackendError(
+            f"Cannot reach a Dask scheduler at {client} ({error}). Check the address, and that it runs."
+        ) from error
+    with own:
+        yield own
+
+
+class _Resident(distributed.WorkerPlugin):
+    """The scheduler gives this to every worker, also to those that join or restart later."""
+
+    def __init__(self, study: Study, resources: Resources) -> None:
+        self._study = study
+        self._resources = resources
+
+    def setup(self, worker: Any) -> None:
+        self._lock, self._stack = threading.Lock(), ExitStack()
+        self._loop: Loop | None = None
+
+    def teardown(self, worker: Any) -> None:
+        self._stack.close()
+
+    def loop(self) -> Loop:
+        with self._lock:
+            if self._loop is None:
+                backend, _ = choose_backend(self._resources.backend, self._resources.workers)
+                self._loop = self._stack.enter_context(Loop(self._study, backend, self._resources, 1, Stopwatch()))
+            return self._loop
+
+
+def _loop_here(name: str) -> Loop:
+    return cast(_Resident, distributed.get_worker().plugins[name]).loop()
+
+
+def _describe(name: str) -> tuple[str, str, int, int]:
+    loop = _loop_here(name)
+    return loop.backend.name, loop.backend.hardware, loop.backend.tile_width, loop.batch_size()
+
+
+def _observed(name: str) -> Measures:
+    return _loop_here(name).observed()
+
+
+def _run(name: str, resamples: range) -> list[tuple[range, Measures]]:
+    return list(_loop_here(name).run([resamples]))
+
+
+class ClusterLoop:
+    """Like `Loop`, but batches come in the order that they finish."""
+
+    def __init__(self, client: distributed.Client, name: str, stopwatch: Stopwatch) -> None:
+        self._client, self._name, self._stopwatch = client, name, stopwatch
+        self.futures: set[distributed.Future] = set()
+        with stopwatch("prepare"):
+            self.backend_name, hardware, self._tile_width, self._batch_size = self._submit(_describe).result()
+        self._n_threads = sum(client.nthreads().values())
+        self.hardware = f"{len(client.nthreads())} Dask workers, such as: {hardware}"
+
+    def observed(self) -> Measures:
+        with self._stopwatch("observed"):
+            return self._submit(_observed).result()
+
+    def run(self, wanted: Sequence[range]) -> Iterator[tuple[range, Measures]]:
+        share = sum(map(len, wanted)) / (
+            max(self._n_threads, 1) * (_TASKS_PER_THREAD if self.backend_name == "cpu" else 1)
+        )
+        size = min(self._batch_size, self._tile_width * max(1, math.ceil(share / self._tile_width)))
+        tasks = (
+            self._submit(_run, part[first : first + size]) for part in wanted for first in range(0, len(part), size)
+        )
+        finished = distributed.as_completed(list(tasks), loop=self._client.loop)
+        while not finished.is_empty():
+            with self._stopwatch("cluster"):
+                future = next(finished)
+                batches = future.result()
+            self.futures.discard(future)  # So that the worker frees it.
+            yield from batches
+
+    def _submit(self, function: Any, *arguments: Any) -> distributed.Future:
+        future = self._client.submit(function, self._name, *arguments, pure=False)
+        self.futures.add(future)
+        return future
+
+
+@contextmanager
+def cluster_loop(study: Study, resources: Resources, stopwatch: Stopwatch) -> Iterator[ClusterLoop]:
+    # Dask runs a task on each of a worker's threads, so by default a task keeps to one.
+    on_worker = replace(resources, client=None, workers=resources.workers or 1)
+    client, name, loop = resources.client, f"gpunet-{uuid.uuid4().hex}", None
+    client.register_plugin(_Resident(study._replace(data=replace(study.data, dated_rows=None)), on_worker), name=name)
+    try:
+        yield (loop := ClusterLoop(client, name, stopwatch))
+    except (distributed.KilledWorker, distributed.CancelledError, distributed.comm.CommClosedError) as error:
+        raise BackendError(f"The Dask cluster could not finish the run: {error}") from error
+    finally:
+        if client.status == "running":
+            client.cancel(list(loop.futures) if loop else [])
+            client.unregister_worker_plugin(name)
