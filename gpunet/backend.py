@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import math
 import shutil
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -10,6 +11,10 @@ import numpy as np
 
 from gpunet.errors import BackendError
 from gpunet.kernels.binding import map_leaves
+from gpunet.machine import usable_cores
+
+# Importing CuPy, making a context and translating the kernels take at least this long.
+_GPU_START_SECONDS = 2
 
 
 class Backend(Protocol):
@@ -42,20 +47,31 @@ def to_device(backend: Backend, value: Any) -> Any:
     )
 
 
-def choose_backend(choice: str | Backend = "auto", workers: int | None = None) -> tuple[Backend, str]:
-    """The backend and, if "auto" had to pass over a GPU, the reason. "cuda" never falls back."""
+def choose_backend(
+    choice: str | Backend = "auto", workers: int | None = None, core_seconds: float = math.inf
+) -> tuple[Backend, str]:
+    """The backend and, if "auto" passed over a GPU, the reason. "cuda" never falls back.
+
+    `core_seconds` is roughly what one CPU core would need for the work that a GPU could take over.
+    """
     if not isinstance(choice, str):
         return choice, ""
     reason = ""
-    if choice != "cpu":
+    if choice == "auto" and core_seconds / (workers or usable_cores()) < _GPU_START_SECONDS:
+        reason = "The CPU finishes a job this small before a GPU has started."
+    elif choice != "cpu":
         try:
             return _cuda_backend(), ""
         except BackendError as error:
             if choice == "cuda":
                 raise BackendError(f"The cuda backend cannot run: {error} Or use the cpu backend.") from error
-            if shutil.which("nvidia-smi"):
-                reason = f"An NVIDIA driver is installed, but the GPU cannot be used: {error}"
-    return importlib.import_module("cpu_fallback").CpuBackend(workers), reason
+            reason = f"An NVIDIA driver is installed, but the GPU cannot be used: {error}"
+    return importlib.import_module("cpu_fallback").CpuBackend(workers), reason if shutil.which("nvidia-smi") else ""
+
+
+def core_seconds_for(n_links: int, n_resamples: int, engine: str) -> float:
+    """From the benchmarks: PageRank takes about 12 ns a link, and a search about 120."""
+    return n_links * n_resamples * (12e-9 if engine == "none" else 120e-9)
 
 
 def _cuda_backend() -> Backend:

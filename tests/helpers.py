@@ -48,3 +48,9 @@ def assert_same_result(one, other):
 
 def sets_of(labels):
     return {frozenset(np.flatnonzero(np.asarray(labels) == label).tolist()) for label in np.unique(labels)}
+
+
+def files_of(folder):
+    """Their contents by name, without the lock."""
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.name != "lock")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

@@ -109,6 +109,7 @@ def test_every_kernel_compiles_for_cuda(corpus):
 
     for scheme in ("article", "poisson"):
         gpunet.analyze(corpus, scheme=scheme, engine="batched", n_resamples=10, backend=Translating())
+    gpunet.pairs(corpus, neighbours=1, backend=Translating())
     for source in sources.values():
         _, program = nvrtc.nvrtcCreateProgram(source.encode(), b"kernel.cu", 0, [], [])
         options = [option.encode() for option in (*COMPILER_OPTIONS, "-arch=sm_90")]

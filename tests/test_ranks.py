@@ -49,12 +49,15 @@ def test_rank_intervals_are_order_statistics():
 
 def test_the_table_follows_from_the_resamples(corpus):
     options = {"engine": "none", "n_resamples": 201, "rng": 1, "level": 0.9, "top_k": 5}
-    result = gpunet.analyze(corpus, **options)
+    result = gpunet.analyze(corpus, interval="reflected", **options)
     nodes, resampled_ranks = result.nodes, stats.rankdata(-result.pageranks, "min", axis=1)
     low, high = np.sort(result.pageranks, axis=0)[[10, 190]]
     assert np.allclose([nodes["pagerank_low"], nodes["pagerank_high"]], nodes["pagerank"].to_numpy() ** 2 / [high, low])
     by_percentile = gpunet.analyze(corpus, interval="percentile", **options).nodes
     assert np.allclose([by_percentile["pagerank_low"], by_percentile["pagerank_high"]], [low, high])
+    default = gpunet.analyze(corpus, **options).nodes
+    assert np.allclose(default["pagerank_low"], np.minimum(nodes["pagerank_low"], low))
+    assert np.allclose(default["pagerank_high"], np.maximum(nodes["pagerank_high"], high))
     expected = np.sort(resampled_ranks, axis=0)[[0, 10, 190, 200]].T
     assert np.array_equal(nodes[["rank_best", "rank_low", "rank_high", "rank_worst"]], expected)
     assert np.array_equal(nodes["top_k_probability"], (resampled_ranks <= 5).mean(axis=0))

@@ -8,6 +8,7 @@ from gpunet.analyses.analysis import Analysis
 from gpunet.analyses.job import Job, identity_of
 from gpunet.analyses.options import plan_from
 from gpunet.analyses.tabulate import link_table, tabulate
+from gpunet.backend import core_seconds_for
 from gpunet.loop import Study
 from gpunet.measures import Measured
 from gpunet.network import Network
@@ -80,7 +81,8 @@ def analyze(
     data = as_data(data)
     settings, resources, destination = plan_from(options, data)
     check_scheme(data, settings.recipe)
-    job = Job(identity_of("analyze", data, settings.recipe), resources, destination)
+    work = core_seconds_for(data.matrix.nnz, n_resamples * trials, engine)
+    job = Job(identity_of("analyze", data, settings.recipe), resources, destination, work)
     with job.running():
         measured = job.measure(Study(data, settings.recipe), settings.n_resamples)
         result = summarise(job, data, measured, settings)

@@ -12,6 +12,7 @@ from gpunet.analyses.comparison import Comparison
 from gpunet.analyses.job import Job, identity_of
 from gpunet.analyses.link_tables import Watched, link_tables
 from gpunet.analyses.options import Options, plan_from, settings_by_scheme
+from gpunet.backend import core_seconds_for
 from gpunet.loop import Study
 from gpunet.network import Corpus
 from gpunet.readers.read import as_data
@@ -42,7 +43,8 @@ def compare(data: Any, *, scheme: str | Sequence[str] | None = None, **options: 
     by_scheme = settings_by_scheme(settings, scheme or allowed, data)
     for each in by_scheme.values():
         check_scheme(data, each.recipe)
-    job = Job(identity_of("compare", data, settings.recipe), resources, destination)
+    work = core_seconds_for(data.matrix.nnz, settings.n_resamples * len(by_scheme), settings.recipe.engine)
+    job = Job(identity_of("compare", data, settings.recipe), resources, destination, work)
     with job.running():
         with job.stopwatch("statistics"):
             theory = LinkTheory(in_events(data, settings.recipe))

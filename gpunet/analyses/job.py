@@ -1,5 +1,6 @@
 """What every analysis does around its statistics: hold the folder, run or resume the loop, keep the record."""
 
+import math
 import os
 import platform
 from collections.abc import Iterator
@@ -35,7 +36,9 @@ class Destination:
 
 
 class Job:
-    def __init__(self, identity: dict[str, Any], resources: Resources, destination: Destination) -> None:
+    def __init__(
+        self, identity: dict[str, Any], resources: Resources, destination: Destination, core_seconds: float
+    ) -> None:
         self.identity = identity
         self.resources = resources
         self.progress = destination.progress
@@ -45,8 +48,9 @@ class Job:
         self._resumed = 0
         self._backend_used = {"name": resources.backend, "hardware": "a Dask cluster", "note": ""}
         if resources.client is None:
+            core_seconds = math.inf if identity.get("pagerank") == "cugraph" else core_seconds
             with self.stopwatch("prepare"):
-                self.backend, note = choose_backend(resources.backend, resources.workers)
+                self.backend, note = choose_backend(resources.backend, resources.workers, core_seconds)
             self._backend_used = {"name": self.backend.name, "hardware": self.backend.hardware, "note": note}
             if identity.get("pagerank") == "cugraph":
                 import_cugraph(self.backend)

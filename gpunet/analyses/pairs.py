@@ -69,7 +69,7 @@ def pairs(
     seed = destination.seed(rng)
     picking = {"strategy": strategy, "top": top and int(top), "drop": float(drop), "mix": float(mix)}
     identity = {"command": "pairs", "fingerprint": data.fingerprint, "seed": seed, **picking}
-    job = Job(identity, Resources(backend=backend, workers=workers), destination)
+    job = Job(identity, Resources(backend=backend, workers=workers), destination, _core_seconds(data))
     with job.running():
         with job.stopwatch("pairs"):
             tables, summary = _tabulate(data, list(_levels(job, data, chosen, levels, block_size)))
@@ -98,7 +98,13 @@ def most_similar(
     """
     require_count("k", k)
     resources = Resources(backend=backend, workers=workers, batch_size=block_size)
-    return _neighbour_table(as_data(data), k, choose_backend(resources.backend, workers)[0], block_size)
+    data = as_data(data)
+    return _neighbour_table(data, k, choose_backend(resources.backend, workers, _core_seconds(data))[0], block_size)
+
+
+def _core_seconds(data: Network) -> float:
+    """About a nanosecond for every two nodes that cite the same one."""
+    return 1e-9 * float((np.bincount(data.matrix.indices) ** 2.0).sum())
 
 
 def _neighbour_table(data: Network, k: int, backend: Backend, block_size: int | None) -> pd.DataFrame:

@@ -32,4 +32,5 @@ def resample(
         seed=resolve_seed(rng), scheme=scheme, exponent=exponent, stratify=stratify, weight_unit=weight_unit
     )
     check_scheme(data, recipe)
+    # The size of the job plays no part in this choice, as it decides the kind of array that the user gets.
     return Resampler(data, recipe, choose_backend(resources.backend, workers)[0]).batches(n_resamples, batch_size)

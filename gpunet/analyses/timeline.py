@@ -18,6 +18,7 @@ from gpunet.analyses.history import Timeline
 from gpunet.analyses.job import Job
 from gpunet.analyses.options import Options, plan_from, settings_by_scheme
 from gpunet.analyses.tabulate import leading_names
+from gpunet.backend import core_seconds_for
 from gpunet.errors import InputError
 from gpunet.loop import Study
 from gpunet.network import Corpus, Network
@@ -69,7 +70,11 @@ def timeline(
         for network in periods.values():
             check_scheme(network, each.recipe)
     fingerprint = hashlib.sha256("".join(network.fingerprint for network in periods.values()).encode()).hexdigest()
-    job = Job({"command": "timeline", "fingerprint": fingerprint, **asdict(settings.recipe)}, resources, destination)
+    n_links = sum(network.matrix.nnz for network in periods.values())
+    work = core_seconds_for(n_links, settings.n_resamples * len(by_scheme), settings.recipe.engine)
+    job = Job(
+        {"command": "timeline", "fingerprint": fingerprint, **asdict(settings.recipe)}, resources, destination, work
+    )
     names = pd.Index(sorted({name for network in periods.values() for name in network.names}))
 
     with job.running():

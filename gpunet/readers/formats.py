@@ -44,7 +44,7 @@ def read_file(path: Path, options: ReadOptions, account: Account) -> Table | She
     encoding = encoding_of(path, options.encoding)
     with open_text(path, encoding, by_line=False) as text:
         start = text.read(4096)
-    if extension in _PAJEK or re.match(r"(?i)\s*\*(vertices|network)\b", start):
+    if extension in _PAJEK or re.match(r"(?i)\s*([%#].*\n\s*)*\*(vertices|network)\b", start):
         return read_pajek(path, encoding, account)
     if extension in _JSON or re.match(r'\s*(\[\s*)?\{\s*"', start):
         return read_openalex_json(path, encoding)

@@ -80,13 +80,19 @@ def table_from_columns(
     if not kept.all():
         cells = {role: column.take(kept).without_unused() for role, column in cells.items()}
         weight = None if weight is None else weight[kept]
+    year = years(cells["year"]) if "year" in cells else None
+    if year is not None and (unread := np.isnan(year) & (cells["year"].codes != BLANK)).any():
+        example = cells["year"].text(int(unread.argmax()))
+        account.notes.append(
+            f"{origin}: {unread.sum():,} rows have a date with no four-digit year, such as {example!r}."
+        )
     return Table(
         origin=origin,
         source=cells["source"],
         target=cells["target"],
         weight=weight,
         article=cells.get("article"),
-        year=years(cells["year"]) if "year" in cells else None,
+        year=year,
         cited_year=years(cells["cited_year"]) if "cited_year" in cells else None,
     )
 

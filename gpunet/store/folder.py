@@ -23,14 +23,16 @@ def read_manifest(path: Path) -> dict[str, Any] | None:
     file = path / STORE / "manifest.json"
     if not file.is_file():
         return None
+    damaged = InputError(f"{file} is damaged. Use another output folder, or delete this one.")
     try:
         manifest = json.loads(file.read_bytes())
         version = int(manifest["format"])
-        manifest["identity"].items(), iter(manifest["files"])
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{file} is damaged. Use another output folder, or delete this one.") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise damaged from error
     if version > FORMAT_VERSION:
         raise InputError(f"{path} is in format {version}, from a newer gpunet. Upgrade gpunet to open it.")
+    if not isinstance(manifest.get("identity"), dict) or not isinstance(manifest.get("files"), list):
+        raise damaged
     return manifest
 
 

@@ -13,7 +13,8 @@ _OLD_STYLE = (
     r"^.*?\((?P<year>[12]\d{3})\) (?P<source>[^,].*?)(?:\.?, (?:,|\(|\w{0,3}\.? ?\d|pp?\. |[IVXLC]+\b).*|\. ,.*)?$"
 )
 # Author A., Title, Journal, 28, 4, pp. 1-9, (2015). Where the title ends is settled by the journals that are known.
-_NEW_STYLE = r"^(?P<source>.+?)(?:, (?:\w{0,3}\d[^,]{0,24}|pp?\. [^,]*|[IVXLC]+|(?i:suppl|part|spec)\b[^,]{0,16}))*, \((?P<year>[12]\d{3})\)$"
+_NUMBERING = r"\w{0,3}\d[^,]{0,24}|pp?\. [^,]*|[IVXLC]+|(?i:suppl|part|spec)\b[^,]{0,16}"
+_NEW_STYLE = r"^(?P<source>.+?)(?:, (?:" + _NUMBERING + r"))*, \((?P<year>[12]\d{3})\)$"
 # Some exports put semicolons between a reference's authors too.
 _ONLY_AN_AUTHOR = r"^[^,()\d]{1,40},? (?:\p{Lu}\. ?-?){1,4}$"
 _ADVICE = 'Export with "Include references" ticked, for every article of the journals that you study.'

@@ -43,7 +43,7 @@ def plot_alluvial(ax: Any, by_scheme: Mapping[str, Mapping[str, pd.DataFrame]]) 
 
 
 def _draw(ax: Any, periods: Mapping[str, pd.DataFrame]) -> None:
-    # Modules are stacked by their nodes' mean id. Numbering the nodes by their latest module keeps streams from crossing.
+    # Modules are stacked by their nodes' mean id. Numbering nodes by their latest module spares crossings.
     latest_first = pd.concat(
         nodes.sort_values("module", kind="stable")["name"] for nodes in reversed(list(periods.values()))
     )

@@ -1,0 +1,192 @@
+import csv
+import gzip
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import gpunet
+from gpunet.account import Account
+from gpunet.cleaned import cleaned_table
+from gpunet.readers.exports.journals import AMBIGUOUS, Journals
+from gpunet.readers.exports.records import Journal
+from gpunet.readers.exports.scopus import read_scopus
+from gpunet.readers.formats import read_file
+from gpunet.readers.names import Aliases
+from gpunet.readers.options import ReadOptions
+from tests import writers
+from tests.helpers import real_file
+from tests.writers import Work
+
+OUTSIDE = Work(9, "Nature", 1999, ())
+FIRST = Work(0, "Network Science", 2001, (OUTSIDE, OUTSIDE))
+SECOND = Work(1, "Social Networks", 2002, (FIRST, OUTSIDE))
+
+
+def sources_of_wos(tmp_path, references):
+    (tmp_path / "in.txt").write_text("PT J\nSO X\nCR " + "\n   ".join(references) + "\nUT WOS:1\nER\n")
+    export = read_file(tmp_path / "in.txt", ReadOptions(), Account())
+    return list(zip(export.cited_sources.texts().to_pylist(), np.nan_to_num(export.cited_years), strict=True))
+
+
+def test_web_of_science_references_in_their_forms(tmp_path):
+    forms = {
+        "Doe J, 2001, NETW SCI, V3, P12, DOI 10.1/(SICI)1;2-K": ("NETW SCI", 2001),
+        "Doe, Jr., 2001, NETW SCI, pE12": ("NETW SCI", 2001),
+        "2001, NETW SCI, V3": ("NETW SCI", 2001),
+        "Doe J., 1999, A BOOK": ("A BOOK", 1999),
+        "Doe J., 2003, Science, Technology & Values, V1, DOI [10.1/a, DOI 10.1/b]": (
+            "Science, Technology & Values",
+            2003,
+        ),
+        "Doe J, NETW SCI IN PRESS": ("NETW SCI IN PRESS", 0),
+        "Doe J, 2001": ("", 0),
+    }
+    assert sources_of_wos(tmp_path, forms) == list(forms.values())
+
+
+def test_a_cited_name_is_matched_by_title_or_abbreviation_and_never_by_guessing():
+    journals = Journals(
+        [
+            Journal("Physical Review E", ("PHYS REV E",), ("1",)),
+            Journal("PHYSICAL REVIEW-E", (), ("2",)),
+            Journal("Phys. Rev. E: Statistical", (), ("1",)),
+            Journal("Journal of Law & Society", ("J LAW SOC",)),
+            Journal("Journal of the Law Society", ("J LAW SOC",)),
+            Journal("Medicine", ("MEDICINE BALTIMORE",), ("3",)),
+            Journal("Medicine", ("MEDICINE ABINGDON",), ("4",)),
+            Journal("Optik", database_id="s1"),
+            Journal("Optik", database_id="s2"),
+        ],
+        Aliases([("Phys Rev Old", "Physical Review E")]),
+    )
+
+    def match(name, follows_title=False):
+        return journals.match(name, follows_title)[1]
+
+    assert len(set(journals.name_of.values())) == 7
+    assert (
+        match("Phys. Rev. E") == match("physical review e") == match("PHYS REV OLD") == match("A, b, Phys Rev E", True)
+    )
+    assert match("journal of law and society") == "Journal of Law & Society"
+    assert match("J LAW SOC") == match("Medicine") == match("Optik") == AMBIGUOUS
+    assert match("Medicine (Baltimore)") == "Medicine [3]"
+    assert match("PHYS REV") is match("Physical Review A") is None
+
+
+def test_the_account_adds_up_and_duplicates_count_once(tmp_path):
+    for number, works in enumerate([[FIRST, SECOND], [SECOND]]):
+        (folder := tmp_path / str(number)).mkdir()
+        writers.wos_tagged(works, folder)
+    data = gpunet.read(*tmp_path.iterdir())
+    account = data.account
+    assert (data.names, data.total_weight) == (["NETWORK SCIENCE", "SOCIAL NETWORKS"], 1)
+    assert account.read == {"records": 3, "references": 6} and account.kept == {"articles": 2, "citations": 1}
+    assert account.dropped["duplicate records"] == 1 and account.unmatched == {"NATU": 3}
+    assert sum(count for why, count in account.dropped.items() if why.startswith("references")) == 5
+    everything = gpunet.read(*tmp_path.iterdir(), keep_cited=True, aliases={"natu": "Nature"})
+    assert (everything.names[1], everything.total_weight) == ("Nature", 4)
+
+
+def test_inspect_tells_the_account_and_saves_a_table_that_reads_the_same(run_cli, tmp_path):
+    writers.scopus_new([FIRST, SECOND], tmp_path)
+    status, printed = run_cli("inspect", "scopus.csv", "-o", "clean.csv")
+    assert status == 0 and "Read 2 records and 4 references" in printed and "Nature (3)" in printed
+    assert gpunet.read("clean.csv").fingerprint == gpunet.read("scopus.csv").fingerprint
+    assert run_cli("inspect", "scopus.csv", "-o", "clean.csv")[0] == 2
+    assert run_cli("inspect", "scopus.csv", "-o", "scopus.csv", "--overwrite")[0] == 2
+    assert "Nature (3)" in run_cli("analyze", "scopus.csv", "-n", 10, "-o", "out")[1]
+    assert "Nature (3)" in (tmp_path / "out/report.html").read_text("utf-8")
+
+
+def test_an_export_without_references_says_what_to_export(tmp_path):
+    writers.wos_tabbed([OUTSIDE], tmp_path)
+    with pytest.raises(gpunet.InputError, match="Full Record and Cited References"):
+        gpunet.read(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("file", "records", "references"),
+    [
+        ("wos_tab_2013_500.txt.gz", 500, 24_925),
+        ("wos_tab_2013_1000.txt.gz", 500, 23_625),
+        ("wos_plain.txt.gz", 50, 2911),
+        ("wos_tab_utf16.txt.gz", 50, 2911),
+        ("scopus_2016.csv.gz", 220, None),
+        ("scopus_recent.csv.gz", 200, None),
+        ("openalex_works.json.gz", 50, 4360),
+        ("openalex_web.csv.gz", 613, 24_970),
+    ],
+)
+def test_real_exports_are_accounted_for(file, records, references):
+    account = gpunet.read(real_file(f"exports/{file}")).account
+    assert account.read["records"] == records and references in (None, account.read["references"])
+    for what, kept in (("records", "articles"), ("references", "citations")):
+        dropped = sum(
+            count for why, count in account.dropped.items() if why.startswith("references") == (what == "references")
+        )
+        assert account.read[what] == account.kept[kept] + dropped
+    assert account.dropped["references whose source could not be parsed"] < 0.02 * account.read["references"]
+
+
+def raw_text(file, encoding="utf-8-sig"):
+    return gzip.decompress(real_file(f"exports/{file}").read_bytes()).decode(encoding)
+
+
+def parsed(file):
+    export = read_file(real_file(f"exports/{file}"), ReadOptions(), Account())
+    export = export if hasattr(export, "records") else read_scopus(export)
+    sample = np.random.default_rng(0).choice(np.flatnonzero(~np.isnan(export.cited_years)), 300, replace=False)
+    return [(export.citing[i], export.cited_sources.text(i), int(export.cited_years[i])) for i in sample]
+
+
+@pytest.mark.parametrize(
+    "file", ["wos_tab_2013_500.txt.gz", "wos_tab_2013_1000.txt.gz", "wos_plain.txt.gz", "wos_tab_utf16.txt.gz"]
+)
+def test_parsed_web_of_science_references_stand_in_the_raw_record(file):
+    text = raw_text(file, "utf-16" if "utf16" in file else "utf-8-sig")
+    records = text.split("\nER") if "plain" in file else re.split(r"[\r\n]+", text)[1:]
+    for record, source, year in parsed(file):
+        assert re.search(rf"{year}, {re.escape(source)}(, [VPpD]|; |\t|\r?\n)", records[record])
+        assert not re.search(r", (V\d|P\d|DOI)", source)
+
+
+@pytest.mark.parametrize(
+    ("file", "form"),
+    [
+        ("scopus_2016.csv.gz", r"\({year}\) {source}(\.? ?,|; |$)"),
+        ("scopus_recent.csv.gz", r"{source}, [^;]*\({year}\)"),
+    ],
+)
+def test_parsed_scopus_references_stand_in_the_raw_record(file, form):
+    csv.field_size_limit(10**7)
+    records = [row["References"] for row in csv.DictReader(raw_text(file).splitlines(keepends=True))]
+    for record, source, year in parsed(file):
+        assert re.search(form.format(year=year, source=re.escape(source)), records[record])
+        assert not re.search(r", (pp\. \d[^,]*|\d+)$", source)
+
+
+def test_real_openalex_references_are_those_that_the_raw_ids_give():
+    works = pd.read_csv(real_file("exports/openalex_web.csv.gz")).rename(
+        columns={"primary_location.source.display_name": "journal"}
+    )
+    works = works.dropna(subset="journal").set_index("id")
+    cited = works["referenced_works"].str.split("|").explode().map(works["journal"]).dropna()
+    expected = cited.groupby([works["journal"][cited.index].to_numpy(), cited.to_numpy()]).size()
+    found = cleaned_table(gpunet.read(real_file("exports/openalex_web.csv.gz")))
+    found = (
+        found.replace(r" \[S\d+\]$", "", regex=True).groupby(["source", "target"])["weight"].sum()
+    )  # Two are called BMJ.
+    assert found.to_dict() == expected.to_dict()
+
+
+def test_two_forms_of_one_real_export_give_one_corpus():
+    tagged, tabbed = (real_file(f"exports/wos_{form}.txt.gz") for form in ("plain", "tab_utf16"))
+    assert gpunet.read(tagged).fingerprint == gpunet.read(tabbed).fingerprint == gpunet.read(tabbed, tagged).fingerprint
+
+
+@pytest.mark.parametrize("command", ["analyze", "compare", "timeline", "pairs"])
+def test_where_almost_nothing_resolves_the_remains_are_not_analysed(run_cli, tmp_path, command):
+    status, printed = run_cli(command, real_file("exports/openalex_works.json.gz"))
+    assert status == 2 and "only 11 of" in printed and "Export all works" in printed and not list(tmp_path.iterdir())

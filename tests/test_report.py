@@ -1,0 +1,116 @@
+import os
+import shutil
+from xml.etree import ElementTree
+
+import networkx as nx
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import gpunet
+from gpunet.cleaned import cleaned_table
+
+HOSTILE = [
+    "</script><script>window.hacked=1</script>",
+    "=1+1",
+    r"$\frac{$ & <b>",
+    '"Quoted", too',
+    "[bold]日本語\x1b[31m",
+    "NA",
+]
+
+
+@pytest.fixture(scope="module")
+def data():
+    table = cleaned_table(gpunet.generate_history())
+    leading = table.groupby("target")["weight"].sum().nlargest(len(HOSTILE)).index
+    return gpunet.read(table.replace(dict(zip(leading, HOSTILE, strict=True))))
+
+
+@pytest.fixture(scope="module")
+def folder(data, tmp_path_factory):
+    folder, quickly = tmp_path_factory.mktemp("reports"), {"n_resamples": 20, "engine": "batched", "rng": 1}
+    gpunet.analyze(data, output=folder / "analyze", **quickly)
+    gpunet.compare(data, output=folder / "compare", **quickly)
+    gpunet.timeline(data, window=4, output=folder / "timeline", **quickly)
+    gpunet.pairs(data, sweep=True, repeats=3, neighbours=2, output=folder / "pairs")
+    return folder
+
+
+each_command = pytest.mark.parametrize("command", ["analyze", "compare", "timeline", "pairs"])
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on the PATH.")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@each_command
+def test_the_page_works_offline_and_names_stay_text(browser, folder, command):
+    page, problems = browser.new_page(), []
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("request", lambda request: request.url.startswith("data:") or problems.append(request.url))
+    page.goto(url := (folder / command / "report.html").as_uri())
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0) && document.images.length")
+    nodes = page.locator("section.table").filter(has=page.get_by_role("heading", name="Nodes", exact=True))
+    nodes.get_by_role("searchbox").fill("WINDOW.hacked")
+    assert nodes.locator("tbody tr").first.locator(".text").last.text_content() == HOSTILE[0]
+    assert page.evaluate("window.hacked") is None and problems == [url]
+    assert f"seed {gpunet.load(folder / command).seed}" in page.locator("#methods").text_content()
+
+
+def test_tables_sort_and_turn_pages(browser, folder):
+    page = browser.new_page()
+    page.goto((folder / "analyze" / "report.html").as_uri())
+    table, nodes = page.locator("section.table").last, gpunet.load(folder / "analyze").nodes.sort_values("pagerank")
+    first_name = table.locator("tbody td").first
+    assert first_name.text_content() == nodes["name"].iloc[-1]
+    table.get_by_role("button", name="pagerank", exact=True).click()
+    assert first_name.text_content() == nodes["name"].iloc[0]
+    table.get_by_role("button", name="Next").click()
+    assert first_name.text_content() == nodes["name"].iloc[20]
+    assert table.locator(".position").text_content() == "21–40 of 60"
+
+
+@each_command
+def test_figures_are_valid_svg_and_draw_on_the_users_axes(folder, command):
+    result = gpunet.load(folder / command)
+    for file in (folder / command / "figures").iterdir():
+        assert ElementTree.parse(file).getroot().tag.endswith("svg")
+    for name in (name for name in dir(result) if name.startswith("plot_")):
+        ax = Figure().add_subplot()
+        assert getattr(result, name)(ax=ax) is ax and ax.has_data()
+    notebook = result._repr_html_()
+    assert "<img" in notebook and "<table" in notebook and "<script" not in notebook
+
+
+def test_a_dollar_in_a_name_is_no_mathematics(folder):
+    texts = {element.text for element in ElementTree.parse(folder / "analyze/figures/ranks.svg").iter()}
+    assert HOSTILE[2] in texts
+
+
+def test_a_spreadsheet_sees_no_formula_and_load_sees_the_name(folder, data):
+    names = pd.read_csv(folder / "analyze/nodes.csv", keep_default_na=False)["name"].tolist()
+    assert names == [f"'{name}" if name == "=1+1" else name for name in data.names]
+    assert gpunet.load(folder / "analyze").nodes["name"].tolist() == data.names
+
+
+def test_graphml_has_the_network_and_every_result(folder, data):
+    graph, nodes = nx.read_graphml(folder / "analyze/network.graphml"), gpunet.load(folder / "analyze").nodes
+    assert (nx.to_scipy_sparse_array(graph) != data.to_scipy()).nnz == 0
+    read_back = pd.DataFrame(values for _, values in graph.nodes(data=True))
+    assert read_back.pop("label").tolist() == [name.replace("\x1b", " ") for name in data.names]
+    pd.testing.assert_frame_equal(read_back, nodes.drop(columns="name"), check_dtype=False)
+
+
+def test_the_terminal_shows_names_as_they_are(capsys):
+    from gpunet.cli.terminal import say
+
+    say(HOSTILE[4])
+    assert capsys.readouterr().out == "[bold]日本語 [31m\n"
