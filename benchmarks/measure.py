@@ -50,9 +50,9 @@ def against(value: float, target: float | None, at_most: bool = False) -> str:
     return f"{'≤' if at_most else '≥'} {target:g}{'' if met else ' MISSED'}"
 
 
-def seconds(action: Callable[[], Any]) -> float:
+def seconds(action: Callable[..., Any], *arguments: Any, **options: Any) -> float:
     start = time.perf_counter()
-    action()
+    action(*arguments, **options)
     return time.perf_counter() - start
 
 

@@ -10,7 +10,7 @@ CASES = {
     "default": {"engine": "infomap"},
     "singletons": {"engine": "infomap", "start": "singletons"},
 }
-# The least ratios to the script. Those for cuda are for an H100 beside 16 cores.
+# The least ratios to the script, where they are above 1. Those for cuda are for an H100 beside 16 cores.
 TARGETS: dict[tuple[str, str], dict[str, float]] = {
     ("cpu", "large"): {"ranks only": 4, "batched": 5, "default": 1.5},
     ("cuda", "large"): {"batched": 50, "default": 2},
@@ -22,7 +22,7 @@ _LINKS_PER_CORE = 4 * 10**7
 
 
 def main() -> None:
-    parser = command_line(__doc__, ["large", *workloads.REAL])
+    parser = command_line(__doc__, ["large", *workloads.REAL, *workloads.SHAPES])
     parser.add_argument("--schemes", action="store_true", help="time each scheme against poisson instead")
     arguments = parser.parse_args()
     if arguments.schemes:
@@ -32,16 +32,22 @@ def main() -> None:
     )
     for name in arguments.workloads:
         data = workloads.load(name)
-        few = min(1000, 16 * max(1, round(_LINKS_PER_CORE * usable_cores() / data.matrix.nnz / 16)))
+        few = min(
+            1000, 16 * max(1, round(_LINKS_PER_CORE * usable_cores() / (data.matrix.nnz + 30 * data.n_nodes) / 16))
+        )
         baselines = {
             cluster: script.seconds_per_resample(data.to_scipy(), few if cluster else min(1000, 4 * few), cluster)
             for cluster in (False, True)
         }
         for case, recipe in CASES.items():
+            if case == "singletons" and name != "large":
+                continue
             n = few if recipe["engine"] == "infomap" else 1000 if backend.name == "cuda" else min(1000, 4 * few)
             ours = seconds_per_resample(data, backend, n, scheme="poisson", **recipe)
             theirs = baselines[recipe["engine"] != "none"]
-            target = against(theirs / ours, TARGETS.get((backend.name, name), {}).get(case))
+            target = against(
+                theirs / ours, TARGETS.get((backend.name, name), {}).get(case, None if case == "singletons" else 1)
+            )
             if (backend.name, name, case) == ("cuda", "large", "ranks only"):
                 target = f"ms {against(1000 * ours, 1, at_most=True)}"
             print_row(name, case, n, 1000 * theirs, 1000 * ours, theirs / ours, target)

@@ -36,9 +36,19 @@ def stand_in(xp, spoil=lambda ranks: ranks, converged=True):
         return made
 
     def pagerank(
-        *, resource_handle, graph, precomputed_vertex_out_weight_vertices, precomputed_vertex_out_weight_sums,
-        initial_guess_vertices, initial_guess_values, alpha, epsilon, max_iterations, do_expensive_check, fail_on_nonconvergence,
-    ):  # fmt: skip
+        *,
+        resource_handle,
+        graph,
+        precomputed_vertex_out_weight_vertices,
+        precomputed_vertex_out_weight_sums,
+        initial_guess_vertices,
+        initial_guess_values,
+        alpha,
+        epsilon,
+        max_iterations,
+        do_expensive_check,
+        fail_on_nonconvergence,
+    ):
         ranks = nx.pagerank(graph, alpha, max_iter=max_iterations, tol=epsilon / len(graph))
         return xp.asarray(list(ranks)), xp.asarray(spoil(np.array(list(ranks.values())))), converged
 

@@ -53,9 +53,14 @@ def test_a_couplings_interval_is_that_of_its_resamples(scheme):
 
 def test_periods_and_the_citation_window():
     rows = [
-        ("a", "2001-03-01", "J", "K", 2000), ("a", "2001-03-01", "J", "L", 1990), ("b", "2002", "K", "J", 2002),
-        ("c", "2004", "K", "M", 1980), ("d", "3 May 2004", "J", "K", 2003), ("e", "2005.0", "N", "J", 2004), ("f", "", "J", "K", 2000),
-    ]  # fmt: skip
+        ("a", "2001-03-01", "J", "K", 2000),
+        ("a", "2001-03-01", "J", "L", 1990),
+        ("b", "2002", "K", "J", 2002),
+        ("c", "2004", "K", "M", 1980),
+        ("d", "3 May 2004", "J", "K", 2003),
+        ("e", "2005.0", "N", "J", 2004),
+        ("f", "", "J", "K", 2000),
+    ]
     data = gpunet.read(pd.DataFrame(rows, columns=["article", "date", "journal", "cited_journal", "cited_year"]))
     periods, account = cut_into_periods(data, 2, 1)
     sizes = {label: (period.names, period.n_articles, period.total_weight) for label, period in periods.items()}
