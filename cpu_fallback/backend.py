@@ -62,6 +62,9 @@ class CpuBackend:
     def ideal_batch_size(self, n_links: int) -> int:
         return max(4 * self.threads, min(1024, _COUNTS_PER_BATCH // n_links))
 
+    def ideal_task_count(self) -> int:
+        return 4 * _PIECES_PER_THREAD * self.threads
+
 
 def _allocate(argument: Any) -> Any:
     return np.empty(argument.size, argument.dtype) if isinstance(argument, Scratch) else argument

@@ -13,8 +13,8 @@ from gpunet.errors import BackendError
 from gpunet.kernels.binding import map_leaves
 from gpunet.machine import usable_cores
 
-# Importing CuPy, making a context and translating the kernels take at least this long.
-_GPU_START_SECONDS = 2
+# An allowance for importing CuPy, making a context and loading the kernels.
+_GPU_START_SECONDS = 1
 
 
 class Backend(Protocol):
@@ -37,6 +37,9 @@ class Backend(Protocol):
 
     def ideal_batch_size(self, n_links: int) -> int:
         """The number of resamples that keeps the hardware busy, memory allowing."""
+
+    def ideal_task_count(self) -> int:
+        """The number of tasks on tiles that keeps it busy."""
 
 
 def to_device(backend: Backend, value: Any) -> Any:

@@ -8,6 +8,7 @@ import pytest
 import gpunet
 from cpu_fallback import CpuBackend, compiler
 from gpunet.cli.doctor import gpu_checks
+from gpunet.kernels.binding import scratch_bytes
 from gpunet.kernels.team import KERNELS
 from tests.devices.threads import ThreadTeamBackend
 from tests.helpers import assert_same_result, draws, links, random_network
@@ -58,6 +59,23 @@ def test_cuda_gives_the_same_analysis_with_teams_of_several_warps(cuda):
         return gpunet.analyze(random_network(70, 0.9), n_resamples=10, engine="batched", rng=3, backend=backend)
 
     assert_same_result(analyze(cuda), analyze("cpu"))
+
+
+def test_fewer_teams_run_where_their_scratch_does_not_fit(emulated, monkeypatch):
+    parameters, granted = emulated._parameters, []
+
+    def if_it_fits(arguments, n_teams):
+        if scratch_bytes(arguments) and n_teams > 2:
+            raise MemoryError
+        granted.append(n_teams)
+        return parameters(arguments, n_teams)
+
+    monkeypatch.setattr(emulated, "_parameters", if_it_fits)
+    options = {"n_resamples": 10, "engine": "batched", "rng": 3}
+    assert_same_result(
+        gpunet.analyze(random_network(), backend=emulated, **options), gpunet.analyze(random_network(), **options)
+    )
+    assert 2 in granted
 
 
 @pytest.mark.gpu

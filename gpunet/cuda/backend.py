@@ -11,7 +11,9 @@ from gpunet.cuda.translate import COMPILER_OPTIONS, ENTRY_POINT, translate
 from gpunet.kernels.binding import Scratch, leaves, scratch_bytes, signature_of
 
 WARP = 32
-LARGEST_TEAM = 128
+_TEAM_WIDTHS = (256, 192, 96, 64, 32)
+# At this width an H100 runs 1000 teams at once.
+_NARROWEST_BUSY_TEAM = 96
 # Kernels on tiles need one warp a task. Blocks of several make full use of a multiprocessor.
 _WARPS_PER_TILE_BLOCK = 4
 # Searches wait on memory, so more of them at once is worth fewer registers each: this leaves 80.
@@ -19,6 +21,10 @@ _THREADS_PER_PROCESSOR = 768
 _COUNTS_PER_BATCH = 2**27
 
 _COMPILED: dict[Any, Any] = {}
+
+
+def _blocks_per_processor(threads: int) -> int:
+    return min(16, _THREADS_PER_PROCESSOR // threads)
 
 
 class CudaBackend:
@@ -35,19 +41,19 @@ class CudaBackend:
     def launch(self, kernel: Callable[..., None], n_tasks: int, *arguments: Any, team_size: int | None = None) -> None:
         if n_tasks == 0:
             return
-        block = (WARP, _WARPS_PER_TILE_BLOCK)
-        if team_size is not None:
-            block = (min(LARGEST_TEAM, max(1, team_size // WARP) * WARP), 1)
-        threads = math.prod(block)
-        blocks_per_processor = min(16, _THREADS_PER_PROCESSOR // threads)
-        n_blocks = math.ceil(n_tasks / block[1])
-        if needed := scratch_bytes(arguments) * block[1]:
-            at_once = max(1, min(self._processors * blocks_per_processor, int(0.9 * self.free_memory()) // needed))
-            n_blocks = math.ceil(n_blocks / math.ceil(n_blocks / at_once))  # No more than the same waves need.
+        n_blocks, block = self._shape(n_tasks, team_size, scratch_bytes(arguments))
         key = type(self), kernel, block, signature_of(arguments)
         if key not in _COMPILED:
-            _COMPILED[key] = self._compile(translate(kernel, arguments, threads, blocks_per_processor))
-        parameters = (np.int64(n_tasks), *self._parameters(arguments, n_blocks * block[1]))
+            threads = math.prod(block)
+            _COMPILED[key] = self._compile(translate(kernel, arguments, threads, _blocks_per_processor(threads)))
+        while True:
+            try:
+                parameters = (np.int64(n_tasks), *self._parameters(arguments, n_blocks * block[1]))
+                break
+            except MemoryError:  # Some of what CuPy's pool counts as free lies in pieces.
+                if n_blocks == 1:
+                    raise
+                n_blocks = n_blocks * 3 // 4
         _COMPILED[key]((n_blocks,), block, parameters)
 
     def to_host(self, array: Any) -> np.ndarray:
@@ -61,6 +67,22 @@ class CudaBackend:
 
     def ideal_batch_size(self, n_links: int) -> int:
         return max(1024, min(4096, _COUNTS_PER_BATCH // n_links))
+
+    def ideal_task_count(self) -> int:
+        return self._processors * _blocks_per_processor(WARP)
+
+    def _shape(self, n_tasks: int, team_size: int | None, scratch: int) -> tuple[int, tuple[int, int]]:
+        """As few waves of teams as the device and its memory allow, and then teams as wide as fit."""
+        if team_size is None:
+            return math.ceil(n_tasks / _WARPS_PER_TILE_BLOCK), (WARP, _WARPS_PER_TILE_BLOCK)
+        widths = [width for width in _TEAM_WIDTHS if width <= max(team_size, WARP)]
+        narrowest = min(widths[0], _NARROWEST_BUSY_TEAM)
+        at_once = self._processors * _blocks_per_processor(narrowest)
+        if scratch:
+            at_once = max(1, min(at_once, int(0.9 * self.free_memory()) // scratch))
+        n_teams = math.ceil(n_tasks / math.ceil(n_tasks / at_once))
+        width = next(width for width in widths if self._processors * _blocks_per_processor(width) >= n_teams)
+        return n_teams, (width, 1)
 
     def _compile(self, source: str) -> Any:
         """CuPy keeps the result on disk, keyed by the source."""

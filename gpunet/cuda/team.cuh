@@ -14,6 +14,7 @@ __device__ inline int add(int* array, long long index, long long amount) {
 
 // In two's complement, unsigned addition is signed addition.
 __device__ inline long long add(long long* array, long long index, long long amount) {
+  if (amount == 0) return 0;  // Kernels add zeros to spare the CPU a branch; here they would queue.
   return (long long)atomicAdd((unsigned long long*)array + index, (unsigned long long)amount);
 }
 

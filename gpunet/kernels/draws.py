@@ -128,7 +128,7 @@ def untile(task: int, chunks: Chunks, tile_order: Array, tiles: Array, by_resamp
     counts = own_tile(tiles, task, chunks.n)
     first_resample = task // chunks.n * tile_width()
     chunk = task % chunks.n
-    for link in range(chunks.starts[chunk], chunks.starts[chunk + 1]):
+    for link in shared_range(chunks.starts[chunk], chunks.starts[chunk + 1]):
         start = i64(tile_order[link]) * tile_width()
-        for slot in shared_range(0, tile_width()):
+        for slot in range(tile_width()):
             row(by_resample, first_resample + slot)[link] = counts[start + slot]

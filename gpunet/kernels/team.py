@@ -43,7 +43,7 @@ def barrier() -> None:
 
 
 def add(array: Array, index: int, amount: int) -> int:
-    """Add to an integer, atomically within the team, and return the value it had."""
+    """Add to an integer, atomically within the team, and return the value it had, unless the amount is 0."""
     before = array[index]
     array[index] = before + amount
     return before

@@ -12,8 +12,7 @@ from gpunet.kernels.partners import NO_GUESS, Citations, Shortlists, Space, Tile
 from gpunet.resampling.batch import NetworkBatch, Pattern, balanced_chunks
 from gpunet.stats.cores import groups_of
 
-_MOST_CHUNKS = 128
-_NODES_PER_CHUNK = 32
+_BYTES_PER_ENTRY = 16
 _SPARE_ROOM = 2**14
 
 
@@ -38,32 +37,33 @@ class PartnerSearch:
         links = Citations(n, pattern.out_starts, pattern.targets, pattern.tile_order, pattern.in_starts, in_sources)
         self._links = to_device(backend, links)
         self._node_chunks = to_device(backend, balanced_chunks(pattern.out_starts))
-        self._n_chunks = min(_MOST_CHUNKS, n // _NODES_PER_CHUNK + 1)
-        self._capacity = n + min(_SPARE_ROOM, n * _NODES_PER_CHUNK)
+        self._capacity = n + min(_SPARE_ROOM, n * n)
         by_node, width = Scratch(n + 1, np.int32), backend.tile_width
         dots, first_tie = Scratch(n * width, np.float64), Scratch(2 * width, np.float64)
         self._space = Space(by_node, by_node, by_node, by_node, by_node, dots, first_tie)
-        self.bytes_per_resample = 16 * n + (16 * self._n_chunks * self._capacity + 2 * pattern.n_links) // width
+        self.bytes_per_resample = 16 * n + 2 * pattern.n_links // width
 
     def choices(self, batch: NetworkBatch, guesses: np.ndarray | None = None, exact: bool = True) -> Iterator[Choices]:
         """Without `exact`, which is for counts, similarities that differ only by rounding are ties."""
         backend, xp, n = self._backend, self._backend.xp, self._pattern.n_nodes
-        n_tasks, width = len(batch.tiles) * self._n_chunks, backend.tile_width
+        affordable = backend.free_memory() // (4 * _BYTES_PER_ENTRY * self._capacity)
+        n_chunks = max(1, min(n, min(backend.ideal_task_count(), affordable) // len(batch.tiles)))
+        n_tasks, width = len(batch.tiles) * n_chunks, backend.tile_width
         tile = self._measure(batch)
         guesses = to_device(backend, np.full(n, NO_GUESS) if guesses is None else guesses.astype(np.int64))
         found = Shortlists(
             self._capacity,
-            to_device(backend, np.arange(n_tasks) % self._n_chunks),
+            to_device(backend, np.arange(n_tasks) % n_chunks),
             xp.empty(n_tasks, np.int64),
             *(xp.empty((n_tasks, self._capacity), dtype) for dtype in (np.int32, np.int32, np.int64)),
         )
         while bool((found.next_node < n).any()):
-            arguments = self._n_chunks, self._links, tile, guesses, self._space, found
+            arguments = n_chunks, self._links, tile, guesses, self._space, found
             backend.launch(find_partners, n_tasks, *arguments, team_size=width)
             lengths = backend.to_host(found.lengths)
             filled = np.arange(lengths.max()) < lengths[:, None]
             nodes, partners, masks = (backend.to_host(a[:, : filled.shape[1]])[filled] for a in found[3:])
-            tiles = np.repeat(np.arange(n_tasks) // self._n_chunks, lengths)
+            tiles = np.repeat(np.arange(n_tasks) // n_chunks, lengths)
             best = backend.to_host(tile.best[:, :, 0])[tiles, nodes]
             masks &= (1 << np.minimum(len(batch) - tiles * width, width)) - 1  # Slots past the batch's end.
             choices = Choices(tiles * width, nodes, partners, masks, best)
@@ -100,5 +100,6 @@ class PartnerSearch:
 
     def _row(self, batch: NetworkBatch, network: int, node: int) -> dict[int, int]:
         links = slice(self._pattern.out_starts[node], self._pattern.out_starts[node + 1])
-        counts = self._backend.to_host(batch.counts[network, links])
+        tile, slot = divmod(network, self._backend.tile_width)
+        counts = self._backend.to_host(batch.tiles[tile, :, slot][self._pattern.device_tile_order[links]])
         return dict(zip(self._pattern.targets[links].tolist(), map(int, counts), strict=True))
