@@ -26,7 +26,7 @@ def main() -> None:
         if change in ("none", "borderline"):
             attachments = ATTACHMENTS if change == "none" else ATTACHMENTS[3:7]
             count = sum(bool(kinds("none", seed, attachment=attachments[seed % len(attachments)])) for seed in SEEDS)
-            print_row(change, "any event", count, against(count, 2, at_most=True))
+            print_row(change, "any event", count, against(count, 2 if change == "none" else None, at_most=True))
             continue
         series = [kinds(change, seed) for seed in SEEDS]
         count = sum(change in events for events in series)

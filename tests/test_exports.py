@@ -100,6 +100,29 @@ def test_inspect_tells_the_account_and_saves_a_table_that_reads_the_same(run_cli
     assert "Nature (3)" in (tmp_path / "out/report.html").read_text("utf-8")
 
 
+def test_one_scopus_file_may_have_both_styles(tmp_path):
+    tables = []
+    for write, work in ((writers.scopus_old, SECOND), (writers.scopus_new, FIRST._replace(cited=(SECOND,)))):
+        write([work], tmp_path)
+        tables.append(pd.read_csv(tmp_path / "scopus.csv"))
+    assert gpunet.read(pd.concat(tables)).to_scipy().toarray().tolist() == [[0, 1], [1, 0]]
+
+
+def test_web_of_science_saved_again_by_a_spreadsheet(tmp_path):
+    writers.wos_tabbed([FIRST, SECOND], tmp_path)
+    table = pd.read_csv(
+        tmp_path / "savedrecs.txt", sep="\t", encoding="utf-16", index_col=False, quoting=csv.QUOTE_NONE
+    )
+    assert gpunet.read(table).fingerprint == gpunet.read(tmp_path).fingerprint
+
+
+def test_options_name_the_columns_of_works_and_citations():
+    works = pd.DataFrame({"key": [1, 2], "doi": ["10.1/a", "10.1/b"], "outlet": ["J", "K"], "yr": [2001, 2002]})
+    citations = pd.DataFrame({"by": [2, 2, 7], "of": ["10.1/A", "10.1/A", "10.1/b"]})
+    data = gpunet.read(works, citations, article="key", journal="outlet", year="yr", source="by", target="of")
+    assert (data.to_scipy().toarray().tolist(), data.years) == ([[0, 0], [1, 0]], [2001, 2002])
+
+
 def test_an_export_without_references_says_what_to_export(tmp_path):
     writers.wos_tabbed([OUTSIDE], tmp_path)
     with pytest.raises(gpunet.InputError, match="Full Record and Cited References"):

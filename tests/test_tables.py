@@ -66,6 +66,10 @@ AS_PEOPLE_SAVE = {
     "trailing separator in header": "source,target,weight,\n" + ROWS,
     "split link": CLEAN.replace("NA,007,12", "NA,007,5\nNA,007,7"),
     "index column": pd.read_csv(io.StringIO(CLEAN), dtype=str, na_filter=False).iloc[::-1, ::-1].to_csv(),
+    "two files joined": CLEAN.replace("\n007", "\nsource,target,weight\n007"),
+    "comment with commas": CLEAN + "# checked, twice, by hand\n",
+    "other source column": "citing,cited,weight,source\n" + ROWS.replace("\n", ",Scopus\n"),
+    "no header, decimal commas": ROWS.replace(",", ";").replace("\n", ",0\n"),
     "no header": ROWS,
     "no header, commented": "# Directed graph\n# From\tOnto\tTimes\n" + ROWS.replace(",", "\t"),
 }
@@ -106,6 +110,30 @@ def test_options_settle_what_is_ambiguous(read):
     assert links_of(read("a,b\nc,d\n", no_header=True)) == {("a", "b"): 1, ("c", "d"): 1}
     assert links_of(read("source,target,times\na,b,3\n", weight="")) == {("a", "b"): 1}
     assert read("source,target\n日本,学会\n".encode("shift_jis"), encoding="shift_jis").names == ["学会", "日本"]
+
+
+def test_ids_that_pandas_wrote_as_floats_and_hashtags_are_names(read):
+    assert read("article,journal,cited_journal\n1,10,20.0\n2,20,10.0\n3,20,\n").names == ["10", "20"]
+    assert read("#ai,#ml,3\n#ml,#ai,2\nfoo,#ai,1\n").total_weight == 6
+
+
+def test_exclude_and_aliases_take_a_code_as_it_is_written(read):
+    table = "source,target\nAb,AB\nA-B,1\nAB,1\nAB,A-B\n"
+    assert read(table, exclude=["Ab", 1]).names == ["A-B", "AB"]
+    assert read(table, aliases={"Ab": "Z"}).names == ["1", "A-B", "AB", "Z"]
+
+
+def test_article_ids_that_start_again_in_each_file_are_refused(tmp_path):
+    for year in (2000, 2001):
+        (tmp_path / f"{year}.csv").write_text(f"article,journal,cited_journal,year\n1,A,B,{year}\n")
+    with pytest.raises(gpunet.InputError, match="start again"):
+        gpunet.read(tmp_path)
+
+
+def test_a_folder_may_be_input_and_output(run_cli, tmp_path):
+    (tmp_path / "in.csv").write_text(CLEAN, "utf-8")
+    assert [run_cli("analyze", ".", "-o", ".", "-n", 10)[0] for _ in range(2)] == [0, 0]
+    assert run_cli("inspect", ".", "-o", "clean.csv")[0] == 2
 
 
 def test_a_node_may_be_called_total(read):
@@ -163,7 +191,7 @@ def test_aliases_merge_and_exclude_drops(read, tmp_path):
 @pytest.mark.parametrize(
     "content",
     [
-        "Journal;a;b;c\na;1;2;0\nb;0;0;3\nc;4;;0\n",
+        "Journal;a;b;c\na;1;2;0\nb;0;0;3\nc;4;;-\n",
         '"a","b","c"\n"c",4,0,0\n"a",1,2,0\n"b",0,0,3\n',
         "Citations in 2010\n\n,a,b,c,Total\na,1,2,0,3\nb,0,0,3,3\nc,4,0,0,4\nTotal,5,2,3,10\n",
     ],
@@ -253,7 +281,7 @@ def test_python_objects():
         (np.array([[0, np.nan], [1, 0]]), "missing"),
         (nx.DiGraph([(1, 2, {"weight": 3}), (2, 1)]), "missing"),
         (nx.DiGraph([(1, 2, {"trips": 3})]), "'trips' holds numbers"),
-        (pd.DataFrame({"source": [[1]], "target": [{}], "weight": ["x"]}), "not a number"),
+        (pd.DataFrame({"source": [[1]], "target": [{}], "weight": ["x"]}), "holds lists"),
         (42, "Cannot read a int"),
         ("nowhere.csv", "no such file"),
     ],

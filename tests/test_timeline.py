@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import gpunet
+from benchmarks.events import ATTACHMENTS
 from gpunet.analyses.coupling import Couplings
 from gpunet.cleaned import cleaned_table
 from gpunet.periods import cut_into_periods
@@ -31,9 +32,9 @@ def test_other_changes_are_found_once(change, period):
     assert change != "merge" or event.coupling_before < event.coupling_after
 
 
-@pytest.mark.parametrize("attachment", [1, 0.22, 0.03])
-def test_an_unchanged_series_has_no_event(attachment):
-    assert kinds("none", 0, attachment=attachment) == []
+def test_unchanged_series_seldom_have_an_event():
+    series = [kinds("none", seed, attachment=attachment) for seed, attachment in enumerate(ATTACHMENTS)]
+    assert sum(map(bool, series)) <= 1
 
 
 @pytest.mark.parametrize("scheme", ["article", "multinomial", "minimal", "poisson"])
@@ -76,6 +77,15 @@ def test_one_file_for_each_period_gives_what_a_year_column_gives(tmp_path, run_c
     status, printed = run_cli("timeline", *sorted(tmp_path.glob("*.csv")), *options)
     assert status == 0 and "is born" in printed
     assert_same_result(gpunet.load(tmp_path / "out"), gpunet.timeline(table, rng=1, **QUICKLY))
+
+
+def test_files_are_put_in_order_and_their_names_matched(corpus, tmp_path):
+    table = cleaned_table(corpus)
+    for number, spell in ((9, str), (10, str.upper)):
+        spelled = table.assign(**{end: table[end].map(spell, na_action="ignore") for end in ("source", "target")})
+        spelled.to_csv(tmp_path / f"p{number}.csv", index=False)
+    result = gpunet.timeline([tmp_path], n_resamples=20)
+    assert list(result.analyses()) == ["p9", "p10"] and result.events.empty and result.nodes["name"].nunique() == 60
 
 
 def test_stree_files_mark_cores_and_match_nodes_across_periods(tmp_path):

@@ -44,7 +44,7 @@ def compare(data: Any, *, scheme: str | Sequence[str] | None = None, **options: 
     for each in by_scheme.values():
         check_scheme(data, each.recipe)
     work = core_seconds_for(data.matrix.nnz, settings.n_resamples * len(by_scheme), settings.recipe.engine)
-    job = Job(identity_of("compare", data, settings.recipe), resources, destination, work)
+    job = Job(identity_of("compare", data, settings.recipe, scheme=list(by_scheme)), resources, destination, work)
     with job.running():
         with job.stopwatch("statistics"):
             theory = LinkTheory(in_events(data, settings.recipe))

@@ -4,7 +4,6 @@ import hashlib
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
@@ -23,7 +22,8 @@ from gpunet.errors import InputError
 from gpunet.loop import Study
 from gpunet.network import Corpus, Network
 from gpunet.periods import cut_into_periods
-from gpunet.readers.read import as_data, read
+from gpunet.readers.periods import read_periods
+from gpunet.readers.read import as_data
 from gpunet.resampling.schemes import check_scheme
 from gpunet.seeds import derived_seed
 from gpunet.settings import Settings, partings_allowed, require_count, require_probability
@@ -72,9 +72,9 @@ def timeline(
     fingerprint = hashlib.sha256("".join(network.fingerprint for network in periods.values()).encode()).hexdigest()
     n_links = sum(network.matrix.nnz for network in periods.values())
     work = core_seconds_for(n_links, settings.n_resamples * len(by_scheme), settings.recipe.engine)
-    job = Job(
-        {"command": "timeline", "fingerprint": fingerprint, **asdict(settings.recipe)}, resources, destination, work
-    )
+    cutting = {"window": int(window), "citation_window": None if citation_window is None else int(citation_window)}
+    identity = {"command": "timeline", **cutting, "fingerprint": fingerprint, **asdict(settings.recipe)}
+    job = Job(identity | {"scheme": list(by_scheme)}, resources, destination, work)
     names = pd.Index(sorted({name for network in periods.values() for name in network.names}))
 
     with job.running():
@@ -97,8 +97,7 @@ def timeline(
             "modules": _stacked(keys, [analysis.modules for analysis in parts.values()]),
             "nodes": _stacked(keys, [analysis.nodes for analysis in parts.values()]),
         }
-        own = {"scheme": list(by_scheme), "window": int(window), "least_pagerank": float(least_pagerank)}
-        own["citation_window"] = None if citation_window is None else int(citation_window)
+        own = {"scheme": list(by_scheme), **cutting, "least_pagerank": float(least_pagerank)}
         run = job.record(poorest, settings.flat() | own, {"periods": list(periods)})
         run["input"] = {"files": account.files, "fingerprint": fingerprint, "nodes": len(names)}
         run["input"] |= {"directed": poorest.directed, "account": account.lines()}
@@ -108,23 +107,12 @@ def timeline(
     return result
 
 
-def read_for_timeline(inputs: Sequence[Any], **options: Any) -> Network | dict[str, Network]:
-    """Files with years are pooled; without, each is a period, named after its file."""
-    first = read(inputs[0], **options)
-    if len(inputs) == 1:
-        return first
-    if first.years:
-        return read(*inputs, **options)
-    labels = [Path(Path(path).name.removesuffix(".gz")).stem for path in inputs]
-    if len(set(labels)) < len(labels):
-        labels = [str(number) for number in range(1, len(inputs) + 1)]
-    return dict(zip(labels, [first, *(read(path, **options) for path in inputs[1:])], strict=True))
-
-
 def _periods_of(data: Any, window: int, citation_window: int | None) -> tuple[dict[str, Network], Account]:
+    if isinstance(data, str | os.PathLike):
+        data = [data]
     if isinstance(data, list | tuple):
         are_files = data and all(isinstance(item, str | os.PathLike) for item in data)
-        data = read_for_timeline(data) if are_files else dict(enumerate(data, 1))
+        data = read_periods(data) if are_files else dict(enumerate(data, 1))
     if isinstance(data, Mapping) and not hasattr(data, "edges"):
         if window != 1 or citation_window is not None:
             raise InputError("window and citation_window apply to data with years, not to one network for each period.")

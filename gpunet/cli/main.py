@@ -21,7 +21,7 @@ from gpunet.cli.options import (
     with_options,
 )
 from gpunet.cli.terminal import say, summarise
-from gpunet.errors import GpunetError
+from gpunet.errors import GpunetError, InputError
 
 app = typer.Typer(
     help="Which clusters and ranks of a network are real, and which are sampling noise?",
@@ -62,9 +62,9 @@ def compare(inputs: Inputs, **options: Any) -> None:
 @with_options(PERIODS, ANALYSING, READING, RUNNING)
 def timeline(inputs: Inputs, **options: Any) -> None:
     """Find significant change over time, in data with years or in one file for each period."""
-    from gpunet.analyses.timeline import read_for_timeline
+    from gpunet.readers.periods import read_periods
 
-    result = gpunet.timeline(read_for_timeline(inputs, **take(options, READING)), **options)
+    result = gpunet.timeline(read_periods(inputs, **take(options, READING)), **options)
     say(*result.run["input"]["account"], style="dim")
     summarise(result, options["output"])
 
@@ -89,6 +89,8 @@ def inspect(
     """Say what is read from the input, and what is left out and why."""
     from gpunet.cleaned import save_cleaned
 
+    if output and output.resolve().parent in map(Path.resolve, inputs):
+        raise InputError(f"{output} would be read with the rest of its folder, and count twice. Save it elsewhere.")
     data = gpunet.read(inputs, **options)
     years = ", from {} to {}".format(*data.years) if data.years else ""
     say(*data.account.lines())

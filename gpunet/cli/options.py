@@ -47,6 +47,7 @@ READING = [
     _input("target", str, None, "The column of cited nodes."),
     _input("weight", str, None, 'The column of counts; "" counts each row once.'),
     _input("article", str, None, "The column of article ids."),
+    _input("journal", str, None, "The column of journals, in a table of works."),
     _input("year", str, None, "The column of years or dates."),
     _input("cited_year", str, None, "The column of the years that are cited."),
     _input("undirected", bool, False, "Links have no direction."),

@@ -16,10 +16,10 @@ from gpunet.readers.options import ReadOptions
 from gpunet.readers.sheet import frame_sheet
 
 
-def read_aliases(given: Any, encoding: str | None) -> Aliases:
+def read_aliases(given: Any, encoding: str | None, exact_names: bool) -> Aliases:
     """Two columns, with or without a header: an alias, and the name that it stands for."""
     if given is None or isinstance(given, Mapping):
-        return Aliases([(str(old), str(new)) for old, new in (given or {}).items()])
+        return Aliases([(str(old), str(new)) for old, new in (given or {}).items()], exact_names)
     if isinstance(given, pd.DataFrame) and given.shape[1] > 1:
         sheet = frame_sheet("the aliases", [], given)
     elif isinstance(given, str | os.PathLike):
@@ -33,4 +33,4 @@ def read_aliases(given: Any, encoding: str | None) -> Aliases:
             raise InputError(f"{locate(row)}: an alias needs two names.")
     # A header such as "alias, name" renames nothing, but one that puts the alias second turns the pairs round.
     is_reversed = bool(pairs) and folded(pairs[0][1]) in ("alias", "aliases", "old", "oldname", "variant")
-    return Aliases([(pair[is_reversed], pair[not is_reversed]) for pair in pairs if all(pair)])
+    return Aliases([(pair[is_reversed], pair[not is_reversed]) for pair in pairs if all(pair)], exact_names)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -34,7 +35,7 @@ def assemble(tables: Sequence[Table], undirected: bool, account: Account) -> Net
         cited_years=_filled([table.cited_year for table in tables], sizes, np.nan),
     )
     if articles is not None and len(tables) > 1:
-        rows = _without_repeated_articles(rows, sizes, account)
+        rows = _without_repeated_articles(rows, sizes, origin, account)
     data = from_rows(names.to_pylist(), rows, tables[0].directed and not undirected, account)
     if not data.matrix.nnz:
         raise InputError(
@@ -80,17 +81,29 @@ def _number_articles(
     return number[articles], names.take(order)
 
 
-def _without_repeated_articles(rows: Rows, sizes: Sequence[int], account: Account) -> Rows:
+def _without_repeated_articles(rows: Rows, sizes: Sequence[int], origin: str, account: Account) -> Rows:
     """An article that several files list with the very same references counts once."""
     assert rows.articles is not None
     weights = np.ones(len(rows.targets)) if rows.weights is None else rows.weights
     hashes = random_bits(random_bits(np.uint64(0), rows.targets + 1), weights.view(np.uint64))
     in_file = np.repeat(np.arange(len(sizes)), sizes) << 32 | rows.articles
     listings, listing_of_row = np.unique(in_file, return_inverse=True)
+    if rows.years is not None:
+        year_of = np.empty(len(listings))
+        year_of[listing_of_row] = rows.years
+        if (pd.Series(year_of).groupby(listings & 0xFFFFFFFF).nunique() > 1).any():
+            raise InputError(
+                f"{origin}: an article has one year in one file and another in the next. Do "
+                "the ids start again in each? Make them unique."
+            )
     signatures = random_bits(np.uint64(1), listings & 0xFFFFFFFF)
     np.add.at(signatures, listing_of_row, hashes)
     is_first = np.zeros(len(listings), bool)
     is_first[np.unique(signatures, return_index=True)[1]] = True
+    if n_split := is_first.sum() - len(np.unique(listings & 0xFFFFFFFF)):
+        account.notes.append(
+            f"{n_split:,} article ids have other references in another file, and each is read as one article."
+        )
     account.dropped["duplicate articles"] += int((~is_first).sum())
     return Rows(*(None if column is None else column[is_first[listing_of_row]] for column in rows))  # type: ignore[arg-type]
 

@@ -59,21 +59,27 @@ def coded(column: pa.ChunkedArray | pa.Array) -> Coded:
     values = pc.utf8_trim_whitespace(pc.replace_substring_regex(values, r'^ +"(.*)" *$', r"\1"))
     # gpunet's own CSV files guard names against spreadsheets with an apostrophe.
     values = pc.replace_substring_regex(values, r"^'([=+@-])", r"\1")
+    if pc.all(pc.match_substring_regex(values, r"^(\d+(\.0)?)?$")).as_py():  # The same, after a trip through CSV.
+        values = pc.replace_substring(values, ".0", "")
     if not pc.all(pc.string_is_ascii(values), min_count=0).as_py():
         values = pa.array([text and unicodedata.normalize("NFC", text) for text in values.to_pylist()], pa.string())
     codes = column.indices.cast(pa.int32()).fill_null(BLANK).to_numpy()
     return Coded(codes, values).recoded(pc.if_else(pc.equal(values, ""), None, values))
 
 
-def pooled(columns: Sequence[Coded]) -> Coded:
-    """One column after another."""
+def chained(columns: Sequence[Coded]) -> Coded:
+    """One column after another, with values that may repeat."""
     starts = np.cumsum([0, *(len(column.values) for column in columns)], dtype=np.int32)
     codes = [
-        np.where(column.codes == BLANK, BLANK, column.codes + start)
-        for column, start in zip(columns, starts, strict=False)
+        np.where(part.codes == BLANK, BLANK, part.codes + start) for part, start in zip(columns, starts, strict=False)
     ]
-    values = pa.concat_arrays([column.values for column in columns])
-    return Coded(np.concatenate(codes), values).recoded(values)
+    return Coded(np.concatenate(codes), pa.concat_arrays([column.values for column in columns]))
+
+
+def pooled(columns: Sequence[Coded]) -> Coded:
+    """One column after another."""
+    joined = chained(columns)
+    return joined.recoded(joined.values)
 
 
 def is_numeric(column: pa.ChunkedArray | pa.Array) -> bool:

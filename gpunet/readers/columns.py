@@ -24,6 +24,8 @@ USUAL_NAMES = {
     "year": "year citing_year publication_year pub_year date sent",
     "cited_year": "cited_year reference_year",
 }
+# Which source goes with which target, where a table has several that could be meant.
+_SOURCES_OF = {"citedjournal": "citing_journal journal", "cited": "citing", "to": "from", "recipient": "sender"}
 _REQUIRED = ("source", "target")
 
 
@@ -41,8 +43,9 @@ def match_columns(header: Sequence[object], options: ReadOptions) -> dict[str, l
         exact = [i for i, column in enumerate(header) if str(column).strip() == str(name)]
         found[role] = exact or [i for i, column in enumerate(names) if column and column == folded(name)]
     taken = {i for positions in found.values() for i in positions}
-    for role in USUAL_NAMES.keys() - stated.keys():
-        for usual in USUAL_NAMES[role].split():
+    for role in sorted(USUAL_NAMES.keys() - stated.keys(), reverse=True):  # The target before the source.
+        paired = _SOURCES_OF.get(names[found["target"][0]], "") if role == "source" and found.get("target") else ""
+        for usual in f"{paired} {USUAL_NAMES[role]}".split():
             if positions := [i for i, name in enumerate(names) if name == folded(usual) and i not in taken]:
                 found[role] = positions
                 break

@@ -71,8 +71,10 @@ class _Layouts(Sequence[tuple[list[str], list[list[str]]]]):
 
     def parsed(self, place: int) -> tuple[str, list[str], list[list[str]]]:
         line = self._lines[place]
+        sniffer = csv.Sniffer()
+        sniffer.preferred = ["\t", *sorted(";|,", key=line.count, reverse=True)]  # Names may hold any but a tab.
         try:
-            sniffed = csv.Sniffer().sniff(line[:_SNIFFED_LENGTH].strip(" \n"), ",;\t|").delimiter
+            sniffed = sniffer.sniff(line[:_SNIFFED_LENGTH].strip(" \n"), ",;\t|").delimiter
         except csv.Error:
             sniffed = " "
         lines = [

@@ -17,6 +17,7 @@ from gpunet.readers.pajek import read_pajek
 from gpunet.readers.parquet import open_parquet
 from gpunet.readers.sheet import Sheet
 from gpunet.readers.table import Table
+from gpunet.store.folder import read_manifest
 
 _PARQUET, _EXCEL = (".parquet", ".pq"), (".xlsx", ".xlsm", ".xls")
 _PAJEK, _JSON = (".net", ".paj"), (".json", ".jsonl", ".ndjson")
@@ -26,6 +27,8 @@ _TEXT = (".csv", ".tsv", ".tab", ".txt", ".ciw", ".isi", ".edges", ".edgelist", 
 def files_in(folder: Path, account: Account) -> list[Path]:
     """The data files of a folder, without those of its subfolders."""
     files = sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith((".", "~$")))
+    results = (read_manifest(folder) or {}).get("files", ())  # The folder may be the output too.
+    files = [path for path in files if path.name not in results]
     known = (*_PARQUET, *_EXCEL, *_PAJEK, *_JSON, *_TEXT)
     data = [path for path in files if format_of(path) in known and not path.name.lower().startswith("readme")]
     if not data:
@@ -52,7 +55,7 @@ def read_file(path: Path, options: ReadOptions, account: Account) -> Table | She
         return read_web_of_science(path, encoding)
     if "<graphml" in start:
         return read_graphml(path, options, account)
-    if extension in (".ris", ".bib", ".zip", ".ods", ".gexf", ".gml"):
+    if extension in (".ris", ".bib", ".zip", ".ods", ".gexf", ".gml", ".mtx"):
         raise InputError(
             f"{path}: gpunet does not read {extension} files. Unpack it, or export it as CSV, plain text or GraphML."
         )

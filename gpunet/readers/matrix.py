@@ -2,11 +2,13 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import scipy.sparse as sp
 
 from gpunet.account import Account
 from gpunet.errors import InputError
 from gpunet.readers.cells import BLANK, coded, is_numeric, numbers
+from gpunet.readers.kinds import NO_ENTRY
 from gpunet.readers.options import ReadOptions
 from gpunet.readers.sheet import Sheet
 from gpunet.readers.table import TOTAL, Table, table_from_links
@@ -36,6 +38,7 @@ def read_matrix(sheet: Sheet, options: ReadOptions, account: Account) -> Table:
                 ]
             )
         )
+        texts = texts.recoded(pc.if_else(pc.is_in(texts.values, pa.array(NO_ENTRY)), None, texts.values))
         cells = numbers(texts, options.decimal or sheet.decimal, lambda cell: locate(cell % n_rows))
     cells = np.nan_to_num(
         cells.reshape(len(columns), n_rows).T, nan=0.0, posinf=np.inf, neginf=-np.inf
@@ -44,12 +47,14 @@ def read_matrix(sheet: Sheet, options: ReadOptions, account: Account) -> Table:
         raise InputError(f"{locate(int(unlabelled.argmax()))}: the row has no label.")
     row_names = rows.take(rows.codes != BLANK).texts().to_pylist()
     cells = cells[rows.codes != BLANK]
-    if TOTAL.fullmatch(row_names[-1]) and np.allclose(cells[-1], cells[:-1].sum(axis=0)):
-        row_names, cells = row_names[:-1], cells[:-1]
-        account.dropped["row of totals"] += 1
-    if TOTAL.fullmatch(column_names[-1]) and np.allclose(cells[:, -1], cells[:, :-1].sum(axis=1)):
-        column_names, cells = column_names[:-1], cells[:, :-1]
-        account.dropped["column of totals"] += 1
+    # A node may be called Total, so all that has that label must hold sums.
+    has_row, has_column = (bool(TOTAL.fullmatch(names[-1])) for names in (row_names, column_names))
+    row_is_sums = not has_row or np.allclose(cells[-1], cells[:-1].sum(axis=0))
+    if row_is_sums and (not has_column or np.allclose(cells[:, -1], cells[:, :-1].sum(axis=1))):
+        row_names, column_names = row_names[: len(row_names) - has_row], column_names[: len(column_names) - has_column]
+        cells = cells[: len(row_names), : len(column_names)]
+        account.dropped["row of totals"] += has_row
+        account.dropped["column of totals"] += has_column
     if sorted(row_names) != sorted(set(column_names)) or len(row_names) != len(column_names):
         odd = min(set(row_names) ^ set(column_names), default=None)
         cause = "a label is used twice" if odd is None else f"{odd!r} labels only a row or only a column"

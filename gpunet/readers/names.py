@@ -3,6 +3,7 @@
 import functools
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -27,12 +28,18 @@ def name_key(name: str) -> str:
     return _PUNCTUATION.sub("", plain) or name
 
 
-def _title_key(name: str) -> str:
-    """A table's names are the user's own, so only case, stops and the spaces between words are let go.
+def _is_code(name: str) -> bool:
+    """Codes such as Ab, x7Q or 1.10 may differ by case or punctuation alone."""
+    return sum(map(str.isalpha, name)) < 3 or (any(map(str.isdigit, name)) and len(name.split()) == 1)
 
-    Codes such as Ab, x7Q or 1.10 may differ by just those, and stay apart.
-    """
-    if sum(map(str.isalpha, name)) < 3 or (any(map(str.isdigit, name)) and len(name.split()) == 1):
+
+def _loose_key(name: str) -> str:
+    return f"={name}" if _is_code(name) else name_key(name)
+
+
+def _title_key(name: str) -> str:
+    """A table's names are the user's own, so only case, stops and the spaces between words are let go."""
+    if _is_code(name):
         return f"={name}"
     return " ".join(re.sub(r"[.,:;]", " ", _BETWEEN_DIGITS.sub("|", name).casefold().replace("&", " and ")).split())
 
@@ -53,27 +60,35 @@ def commonest_spellings(names: Coded, key: Any = name_key) -> Coded:
 class Aliases:
     """Calling it gives a name's last name: A may be renamed to B, and B to C."""
 
-    def __init__(self, renamings: Sequence[tuple[str, str]] = ()) -> None:
+    def __init__(self, renamings: Sequence[tuple[str, str]] = (), exact_names: bool = False) -> None:
+        self._key = key = str if exact_names else _loose_key
         self._new_name: dict[str, str] = {}
         for old, new in renamings:
-            if name_key(self._new_name.setdefault(name_key(old), new)) != name_key(new):
-                raise InputError(
-                    f"The alias {old!r} is given two names, {self._new_name[name_key(old)]!r} and {new!r}."
-                )
+            if key(earlier := self._new_name.setdefault(key(old), new)) != key(new):
+                raise InputError(f"The alias {old!r} is given two names, {earlier!r} and {new!r}.")
         for new in list(self._new_name.values()):
-            self._new_name.setdefault(name_key(new), new)
+            self._new_name.setdefault(key(new), new)
 
     def __bool__(self) -> bool:
         return bool(self._new_name)
 
     def __call__(self, name: str) -> str:
-        for _ in range(len(self._new_name)):
-            if (new := self._new_name.get(name_key(name), name)) == name:
+        for _ in range(len(self._new_name) + 1):
+            if not self._new_name or (new := self._new_name.get(self._key(name), name)) == name:
                 return name
             name = new
-        if self and self._new_name.get(name_key(name), name) != name:
-            raise InputError(f"The aliases of {name!r} go round in a circle.")
-        return name
+        raise InputError(f"The aliases of {name!r} go round in a circle.")
+
+
+def spelled_alike(name_lists: Sequence[Sequence[str]]) -> list[list[str]]:
+    """The names of several networks, each as the first to have it spells it."""
+    keys = [[_title_key(name) for name in names] for names in name_lists]
+    kept_apart = {key for own in keys for key, uses in Counter(own).items() if uses > 1}
+    first: dict[str, str] = {}
+    return [
+        [name if key in kept_apart else first.setdefault(key, name) for name, key in zip(names, own, strict=True)]
+        for names, own in zip(name_lists, keys, strict=True)
+    ]
 
 
 def settle_names(tables: Sequence[Table], aliases: Aliases, exact_names: bool, account: Account) -> list[Table]:
@@ -113,17 +128,21 @@ def _note_look_alikes(names: Sequence[str], account: Account) -> None:
 
 def exclude(tables: Sequence[Table], unwanted: Sequence[str], account: Account) -> list[Table]:
     """Leave out nodes, with their links and their articles."""
-    keys, found, kept_tables = {name_key(name) for name in unwanted}, set(), []
+    names = {name for table in tables for column in (table.source, table.target) for name in column.values.to_pylist()}
+    dropped, kept_tables = set(), []
+    for given in map(str, unwanted):
+        meant = {given} & names or {name for name in names if _loose_key(name) == _loose_key(given)}
+        account.notes += [f"There is no node {given!r} to exclude."] * (not meant)
+        dropped |= meant
 
     def blanked(column: Coded) -> Coded:
-        names = column.values.to_pylist()
-        found.update(keys.intersection(map(name_key, names)))
-        return column.recoded(pa.array([None if name_key(name) in keys else name for name in names], pa.string()))
+        return column.recoded(
+            pa.array([None if name in dropped else name for name in column.values.to_pylist()], pa.string())
+        )
 
     for table in tables:
         source, target = blanked(table.source), blanked(table.target)
         is_lost = (table.target.codes != BLANK) & ((source.codes == BLANK) | (target.codes == BLANK))
         account.dropped["links or references of excluded nodes"] += int(is_lost.sum())
         kept_tables.append(replace(table, source=source, target=target).take(source.codes != BLANK))
-    account.notes += [f"There is no node {name!r} to exclude." for name in unwanted if name_key(name) not in found]
     return kept_tables

@@ -13,6 +13,7 @@ class ReadOptions:
     target: str | None = None
     weight: str | None = None
     article: str | None = None
+    journal: str | None = None
     year: str | None = None
     cited_year: str | None = None
     undirected: bool = False

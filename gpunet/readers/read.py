@@ -3,11 +3,14 @@
 import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from gpunet.account import Account
 from gpunet.errors import InputError
+from gpunet.machine import usable_cores
 from gpunet.network import Network
 from gpunet.readers import names
 from gpunet.readers.aliases import read_aliases
@@ -16,6 +19,7 @@ from gpunet.readers.exports.openalex import read_openalex_csv
 from gpunet.readers.exports.records import Export
 from gpunet.readers.exports.resolve import resolve
 from gpunet.readers.exports.scopus import read_scopus
+from gpunet.readers.exports.web_of_science import read_web_of_science_sheet
 from gpunet.readers.exports.works import read_works
 from gpunet.readers.formats import files_in, read_file
 from gpunet.readers.kinds import kind_of
@@ -26,6 +30,8 @@ from gpunet.readers.options import ReadOptions
 from gpunet.readers.sheet import Sheet
 from gpunet.readers.table import Table
 
+_EXPORT_READERS = {"scopus": read_scopus, "openalex": read_openalex_csv, "wos": read_web_of_science_sheet}
+
 
 def read(
     *inputs: Any,
@@ -33,6 +39,7 @@ def read(
     target: str | None = None,
     weight: str | None = None,
     article: str | None = None,
+    journal: str | None = None,
     year: str | None = None,
     cited_year: str | None = None,
     undirected: bool = False,
@@ -53,6 +60,7 @@ def read(
             Several inputs, or a list of them, are pooled.
         source, target, weight, article, year, cited_year: Names of columns, where they are not the usual ones.
             "" says that there is no such column.
+        journal: The column of journals in a table of works, whose ids are in the article column.
         undirected: Treat each link as an edge without direction.
         matrix: The direction of a labelled matrix: "rows-cite" or "columns-cite".
         no_header: The first row is a link: source, target and perhaps weight.
@@ -66,18 +74,16 @@ def read(
     """
     options = ReadOptions(**{name: value for name, value in locals().items() if name != "inputs"})
     account, start = Account(), time.perf_counter()
-    renamed = read_aliases(aliases, encoding)
-    parts = [_interpreted(part, options, account) for part in _parts(inputs, options, account)]
+    renamed = read_aliases(aliases, encoding, exact_names)
+    parts = list(_parts(inputs, options, account))
     if not parts:
         raise InputError("There is nothing to read. Give at least one path or table.")
-    tables, works, exports = ([part for part in parts if isinstance(part, kind)] for kind in (Table, Sheet, Export))
-    if works:
-        tables, exports = [], [*exports, read_works(works, tables, account)]  # type: ignore[arg-type]
+    tables, exports = _interpreted(parts, options, account)
     if exports:
-        tables.append(resolve(exports, renamed, keep_cited, account))  # type: ignore[arg-type]
-    settled = names.settle_names(tables, renamed, exact_names, account)  # type: ignore[arg-type]
+        tables.append(resolve(exports, renamed, keep_cited, account))
+    settled = names.settle_names(tables, renamed, exact_names, account)
     if exclude:
-        settled = names.exclude(settled, [exclude] if isinstance(exclude, str) else exclude, account)
+        settled = names.exclude(settled, [exclude] if isinstance(exclude, str | int) else exclude, account)
     data = assemble(settled, undirected, account)
     account.seconds = time.perf_counter() - start
     return data
@@ -92,10 +98,24 @@ def as_data(data: Any) -> Network:
 
 
 def _parts(inputs: Sequence[Any], options: ReadOptions, account: Account) -> Iterator[Table | Sheet | Export]:
+    def read_one(item: Any) -> tuple[Table | Sheet | Export, Account]:
+        own = Account()
+        return (read_file if isinstance(item, Path) else read_object)(item, options, own), own
+
+    items = list(_items(inputs, account))
+    # Arrow parses without Python's lock. One input is read in this thread, where Ctrl-C reaches it.
+    with ThreadPoolExecutor(usable_cores()) as threads:
+        for part, own in threads.map(read_one, items) if len(items) > 1 else map(read_one, items):
+            account.add(own)
+            yield part
+
+
+def _items(inputs: Sequence[Any], account: Account) -> Iterator[Any]:
+    """Python objects, and the path of each file once."""
     seen = set()
     for item in (item for given in inputs for item in (given if isinstance(given, list | tuple) else [given])):
         if not isinstance(item, str | os.PathLike):
-            yield read_object(item, options, account)
+            yield item
             continue
         given = Path(item).expanduser()
         if not (given.is_file() or given.is_dir()):
@@ -106,20 +126,23 @@ def _parts(inputs: Sequence[Any], options: ReadOptions, account: Account) -> Ite
             else:
                 seen.add(path.resolve())
                 account.files.append(str(path))
-                yield read_file(path, options, account)
+                yield path
 
 
-def _interpreted(part: Table | Sheet | Export, options: ReadOptions, account: Account) -> Table | Sheet | Export:
-    """Only a table of works stays a sheet, as it waits for its citations."""
-    if not isinstance(part, Sheet):
-        return part
-    match kind_of(part.header, part.sample, options):
-        case "scopus":
-            return read_scopus(part)
-        case "openalex":
-            return read_openalex_csv(part)
-        case "matrix":
-            return read_matrix(part, options, account)
-        case "works":
-            return part
-    return read_links(part, options, account)
+def _interpreted(
+    parts: list[Table | Sheet | Export], options: ReadOptions, account: Account
+) -> tuple[list[Table], list[Export]]:
+    sheets = [(kind_of(part.header, part.sample, options), part) for part in parts if isinstance(part, Sheet)]
+    tables = [part for part in parts if isinstance(part, Table)]
+    exports = [part for part in parts if isinstance(part, Export)]
+    works = [sheet for kind, sheet in sheets if kind == "works"]
+    # Beside a table of works, the other tables are citations between its ids, and these options are its own.
+    of_links = replace(options, article="", year="", weight="") if works else options
+    for kind, sheet in sheets:
+        if kind in _EXPORT_READERS:
+            exports.append(_EXPORT_READERS[kind](sheet))
+        elif kind == "matrix":
+            tables.append(read_matrix(sheet, options, account))
+        elif kind != "works":
+            tables.append(read_links(sheet, of_links, account))
+    return ([], [*exports, read_works(works, tables, options, account)]) if works else (tables, exports)

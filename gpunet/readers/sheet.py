@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 import pyarrow as pa
 
+from gpunet.errors import InputError
+
 LINES_SEARCHED = 100  # For the header.
 
 
@@ -28,14 +30,16 @@ def frame_sheet(origin: str, header: Sequence[Any], frame: pd.DataFrame) -> Shee
     """Rows are located by the frame's index."""
 
     def read(positions: list[int]) -> Cells:
-        columns = [_arrow(frame.iloc[:, position]) for position in positions]
+        columns = [_arrow(origin, frame.iloc[:, position]) for position in positions]
         return Cells(columns, lambda row: f"{origin}, row {frame.index[row]}")
 
     sample = frame.head(LINES_SEARCHED).astype(object)
     return Sheet(origin, [str(name) for name in header], sample.where(sample.notna(), "").to_numpy().tolist(), read)
 
 
-def _arrow(cells: pd.Series) -> Any:
+def _arrow(origin: str, cells: pd.Series) -> Any:
     cells = cells.infer_objects()
+    if cells.dtype == object and cells.map(pd.api.types.is_list_like).any():
+        raise InputError(f"{origin}: the column {cells.name!r} holds lists. Give each item a row, as explode does.")
     # What is still of no one type may mix text and numbers, which Arrow refuses.
     return pa.array(cells.astype("string") if cells.dtype == object else cells, from_pandas=True)

@@ -14,7 +14,7 @@ from gpunet.account import Account
 from gpunet.errors import InputError
 from gpunet.readers.cells import BLANK, Coded, coded, is_numeric, numbers, years
 
-TOTAL = re.compile(r"(grand |column )?(totals?|sum|all|summe|gesamt):?", re.IGNORECASE)
+TOTAL = re.compile(r"(grand |column )?(totals?|sum|all|all (journals|nodes)|summe|gesamt):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +38,7 @@ class Table:
 
 def table_from_columns(
     columns: Mapping[str, pa.ChunkedArray | pa.Array],
+    header: Mapping[str, str],
     origin: str,
     locate: Callable[[int], str],
     decimal: str | None,
@@ -51,6 +52,10 @@ def table_from_columns(
         cells = {role: coded(column) for role, column in columns.items() if role != "weight" or weight is None}
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid) as error:
         raise InputError(f"{origin}: a column holds something other than text or numbers ({error}).") from error
+    if (is_remark := _is_comment_or_header(cells, header)).any():
+        account.dropped["comments and repeated headers"] += int(is_remark.sum())
+        cells = {role: Coded(np.where(is_remark, BLANK, column.codes), column.values) for role, column in cells.items()}
+        weight = None if weight is None else np.where(is_remark, np.nan, weight)
     if "weight" in cells:
         weight = numbers(cells.pop("weight"), decimal, locate)
 
@@ -73,8 +78,6 @@ def table_from_columns(
     if weight is not None:
         weight = np.where(cites, weight, 0.0)
         check_weights(np.where(kept, weight, 0.0), locate)
-
-    if weight is not None:
         account.dropped["rows of weight 0"] += int((kept & cites & (weight == 0)).sum())
     _refuse_swallowed_rows(cells, locate)
     if not kept.all():
@@ -149,6 +152,23 @@ def _refuse(faulty: np.ndarray, locate: Callable[[int], str], fault: str) -> Non
         raise InputError(f"{locate(int(faulty.argmax()))}: {fault}{others}. Correct it or remove the row.")
 
 
+def _is_comment_or_header(cells: Mapping[str, Coded], header: Mapping[str, str]) -> np.ndarray:
+    def rows_where(column: Coded, of_values: pa.Array) -> np.ndarray:
+        matches = np.append(of_values.to_numpy(zero_copy_only=False), False)
+        return matches[column.codes] if matches.any() else np.zeros(1, bool)
+
+    first = cells.get("article", cells["source"])
+    is_comment = rows_where(first, pc.starts_with(first.values, "# "))
+    # With one letter, as in "a,b", a header could as well be a link.
+    if not header or min(len(header["source"]), len(header["target"])) < 2:
+        return is_comment
+    source, target = (
+        rows_where(cells[end], pc.equal(pc.utf8_ltrim(cells[end].values, "\ufeff"), header[end]))
+        for end in ("source", "target")
+    )
+    return is_comment | (source & target)
+
+
 def _refuse_swallowed_rows(cells: Mapping[str, Coded], locate: Callable[[int], str]) -> None:
     """A quote that is never closed takes the rows after it into one cell."""
     for column in cells.values():
@@ -163,5 +183,5 @@ def _is_totals_row(cells: Mapping[str, Coded], weight: np.ndarray | None, row: i
     labelled = any(TOTAL.fullmatch(column.text(row)) for column in cells.values())
     is_sum = weight is not None and row > 1 and bool(np.isclose(weight[row], np.nansum(weight[:row]), rtol=1e-9))
     if is_sum:
-        return all(not text or TOTAL.fullmatch(text) for text in (source, target))
+        return all(not text or TOTAL.fullmatch(text) for text in (column.text(row) for column in cells.values()))
     return labelled and not target and ("article" not in cells or not source or not cells["article"].text(row))

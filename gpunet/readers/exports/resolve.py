@@ -8,9 +8,9 @@ import pyarrow as pa
 
 from gpunet.account import Account
 from gpunet.errors import InputError
-from gpunet.readers.cells import BLANK, Coded, coded, pooled, years
+from gpunet.readers.cells import BLANK, Coded, chained, coded, pooled, years
 from gpunet.readers.exports.journals import AMBIGUOUS, Journals
-from gpunet.readers.exports.records import Export, Record, spellings_of
+from gpunet.readers.exports.records import Export, Record, works_with
 from gpunet.readers.names import Aliases, commonest_spellings
 from gpunet.readers.table import Table
 
@@ -34,10 +34,8 @@ def resolve(exports: Sequence[Export], aliases: Aliases, keep_cited: bool, accou
     journals = Journals((records[work].journal for work in kept), aliases)
     journal_of_work = coded(pa.array([journals.name_of.get(record.journal) for record in records], pa.string()))
     year_of_work = years(coded(pa.array([record.year for record in records], pa.string())))
-    cited_work = np.concatenate([_cited_works(export, work_of_id) for export in exports])[is_counted]
-    sources, matched = (
-        pooled(parts).take(is_counted) for parts in zip(*(_match_sources(e, journals) for e in exports), strict=True)
-    )
+    cited_work = _cited_works(exports, work_of_id)[is_counted]
+    sources, matched = (column.take(is_counted) for column in _match_sources(exports, journals))
     cited_years = np.concatenate(
         [np.full(len(e.citing), np.nan) if e.cited_years is None else e.cited_years for e in exports]
     )
@@ -102,22 +100,26 @@ def _distinct_works(
     return np.array(kept, np.int64), work_of_id
 
 
-def _cited_works(export: Export, work_of_id: dict[str, int]) -> np.ndarray:
-    if export.cited_ids is None:
-        return np.full(len(export.citing), -1)
-    works = [
-        next((work_of_id[i] for i in spellings_of(text) if i in work_of_id), -1)
-        for text in export.cited_ids.values.to_pylist()
-    ]
-    return np.array([*works, -1])[export.cited_ids.codes]
+def _cited_works(exports: Sequence[Export], work_of_id: dict[str, int]) -> np.ndarray:
+    ids = [export.cited_ids or _blanks(export) for export in exports]
+    return works_with(chained([Coded(part.codes, part.values.cast(pa.large_string())) for part in ids]), work_of_id)
 
 
-def _match_sources(export: Export, journals: Journals) -> tuple[Coded, Coded]:
+def _match_sources(exports: Sequence[Export], journals: Journals) -> tuple[Coded, Coded]:
     """Each reference's source, and the journal that has that name."""
-    cited = export.cited_sources or Coded(np.full(len(export.citing), BLANK, np.int32), pa.array([], pa.string()))
-    matches = [journals.match(text, export.sources_follow_titles) for text in cited.values.to_pylist()]
+    cited = pooled([export.cited_sources or _blanks(export) for export in exports])
+    by_export = [
+        np.zeros(len(e.citing), bool) if e.sources_follow_titles is None else e.sources_follow_titles for e in exports
+    ]
+    follows_title = np.zeros(len(cited.values) + 1, bool)
+    follows_title[cited.codes[np.concatenate(by_export)]] = True
+    matches = list(map(journals.match, cited.values.to_pylist(), follows_title.tolist()))
     sources, matched = (cited.recoded(pa.array([match[part] for match in matches], pa.string())) for part in (0, 1))
     return sources, matched
+
+
+def _blanks(export: Export) -> Coded:
+    return Coded(np.full(len(export.citing), BLANK, np.int32), pa.array([], pa.string()))
 
 
 def _first_given(columns: Sequence[Coded]) -> Coded:

@@ -30,15 +30,14 @@ def read_scopus(sheet: Sheet) -> Export:
     is_reference = pc.invert(pc.match_substring_regex(references, _ONLY_AN_AUTHOR))
     citing, references = citing[is_reference.to_numpy(zero_copy_only=False)], references.filter(is_reference)
     source, year = extract(references, _NEW_STYLE)
-    is_new_style = source.null_count < len(source) / 2
-    if not is_new_style:
-        year, source = extract(references, _OLD_STYLE)
+    is_new_style = source.is_valid()
+    old_year, old_source = extract(pc.if_else(is_new_style, None, references), _OLD_STYLE)
     return Export(
         origin=sheet.origin,
         records=records,
         citing=citing,
-        cited_sources=coded(source),
-        cited_years=years(coded(year)),
-        sources_follow_titles=is_new_style,
+        cited_sources=coded(pc.coalesce(source, old_source)),
+        cited_years=years(coded(pc.coalesce(year, old_year))),
+        sources_follow_titles=is_new_style.to_numpy(zero_copy_only=False),
         advice=_ADVICE,
     )

@@ -9,31 +9,29 @@ from gpunet.account import Account
 from gpunet.errors import InputError
 from gpunet.readers.cells import Coded, pooled
 from gpunet.readers.exports.lists import text_columns
-from gpunet.readers.exports.records import Export, Journal, Record, issns_in, spellings_of
-from gpunet.readers.kinds import WORK_COLUMNS
+from gpunet.readers.exports.records import Export, Journal, Record, ids_of, issns_in, spellings_of, works_with
+from gpunet.readers.kinds import work_columns
+from gpunet.readers.options import ReadOptions
 from gpunet.readers.sheet import Sheet
 from gpunet.readers.table import Table
 
 _ADVICE = "Check that the citations use the same kind of id as the works, and that the cited works are listed too."
 
 
-def read_works(sheets: Sequence[Sheet], citations: Sequence[Table], account: Account) -> Export:
+def read_works(sheets: Sequence[Sheet], citations: Sequence[Table], options: ReadOptions, account: Account) -> Export:
     origin = ", ".join(sheet.origin for sheet in sheets)
     if not citations:
         raise InputError(
             f"{origin}: the target column is missing. The columns are {', '.join(map(repr, sheets[0].header[:20]))}. "
             "Name it (--target COLUMN) or, if this lists works, also give a table of citing and cited ids."
         )
-    records = [record for sheet in sheets for record in _records(sheet)]
+    records = [record for sheet in sheets for record in _records(sheet, options)]
     citing_ids, cited_ids = (
         pooled([table.source for table in citations]),
         pooled([table.target for table in citations]),
     )
     record_of = {work_id: number for number, record in reversed(list(enumerate(records))) for work_id in record.ids}
-    numbers = [
-        next((record_of[i] for i in spellings_of(text) if i in record_of), -1) for text in citing_ids.values.to_pylist()
-    ]
-    citing = np.array(numbers, np.int64)[citing_ids.codes]
+    citing = works_with(citing_ids, record_of)
     account.dropped["citations from works that are not listed"] += int((citing < 0).sum())
     # A work cites another once, however many rows say so.
     pairs = np.unique((citing << 32 | cited_ids.codes)[citing >= 0])
@@ -42,11 +40,11 @@ def read_works(sheets: Sequence[Sheet], citations: Sequence[Table], account: Acc
     return Export(origin=origin, records=records, citing=pairs >> 32, cited_ids=cited, advice=_ADVICE)
 
 
-def _records(sheet: Sheet) -> list[Record]:
+def _records(sheet: Sheet, options: ReadOptions) -> list[Record]:
     records = []
-    columns = text_columns(sheet, list(WORK_COLUMNS.values()))
-    for ids, venue, year in zip(*(column.to_pylist() for column in columns), strict=True):
+    columns = text_columns(sheet, work_columns(options))
+    for ids, venue, year, doi in zip(*(column.to_pylist() for column in columns), strict=True):
         # OpenCitations writes a venue as "Title [issn:1234-5678 omid:br/1]".
         title, venue_ids = re.fullmatch(r"(.*?)(?: ?\[(\w+:.*)\])?", venue, re.DOTALL).groups("")  # type: ignore[union-attr]
-        records.append(Record(spellings_of(ids), Journal(title, (), issns_in(venue_ids)), year))
+        records.append(Record(spellings_of(ids) + ids_of(doi), Journal(title, (), issns_in(venue_ids)), year))
     return records

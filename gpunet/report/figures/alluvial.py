@@ -43,11 +43,11 @@ def plot_alluvial(ax: Any, by_scheme: Mapping[str, Mapping[str, pd.DataFrame]]) 
 
 
 def _draw(ax: Any, periods: Mapping[str, pd.DataFrame]) -> None:
-    # Modules are stacked by their nodes' mean id. Numbering nodes by their latest module spares crossings.
-    latest_first = pd.concat(
-        nodes.sort_values("module", kind="stable")["name"] for nodes in reversed(list(periods.values()))
-    )
-    node_ids = {name: number for number, name in enumerate(latest_first.unique()[::-1], 1)}
+    # Modules are stacked by their nodes' mean id. Numbering the nodes by module, in the period with the fewest
+    # modules first, keeps the parts of a module next to each other and spares crossings.
+    modules = pd.DataFrame({label: nodes.set_index("name")["module"] for label, nodes in periods.items()})
+    order = modules.sort_values(list(modules.nunique().sort_values(kind="stable").index)).index
+    node_ids = {name: number for number, name in enumerate(order[::-1], 1)}
     # The package takes cores only from .stree files.
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*palette")  # There are more modules than safe colours.
