@@ -31,8 +31,8 @@ OBSERVED_TRIALS = 20
 _WALK_BYTES_PER_NODE = 14 * 8
 _INFOMAP_BYTES_PER_LINK = 250
 # Below this many links in all its searches, Infomap is done before worker processes would have started.
-_LINKS_WORTH_A_POOL = 10**6
-_LINKS_PER_INFOMAP_CALL = 500
+_LINKS_WORTH_A_POOL = 1_500_000
+_LINKS_PER_INFOMAP_CALL = 2500
 
 
 class Study(NamedTuple):

@@ -127,7 +127,7 @@ def test_a_resample_without_links(engine):
 @pytest.fixture
 def infomap_tasks(monkeypatch):
     tasks, run = [], engines.run_infomap
-    monkeypatch.setattr(engines, "run_infomap", lambda task: tasks.append(task) or run(task))
+    monkeypatch.setattr(engines, "run_infomap", lambda some: tasks.extend(some) or run(some))
     return tasks
 
 

@@ -109,7 +109,7 @@ def test_a_killed_worker_is_replaced(data, undisturbed, after_batches):
 
 def test_workers_that_keep_dying_end_the_run():
     with contextlib.closing(Pool(2)) as pool, pytest.raises(gpunet.BackendError, match="keep dying"):
-        pool.start(os._exit, [1])()
+        pool.start(lambda tasks: os._exit(1), [1])()
 
 
 def test_out_of_memory_the_batch_shrinks(data, undisturbed, monkeypatch):

@@ -78,7 +78,7 @@ class InfomapEngine(BatchedEngine):
         if not directed and options.get("directed") is False:
             given &= pattern.sources <= pattern.targets
         links = np.array([pattern.sources[given], pattern.targets[given], np.flatnonzero(given)], np.int32)
-        self._links = pool.share(links=links, n_nodes=pattern.n_nodes)
+        self._links = pool.share(links=links, n_nodes=[pattern.n_nodes])
 
     def start(self, walks: Walks, keys: np.ndarray) -> Callable[[], Measures]:
         flow = walks.flow(self._recipe.teleportation)

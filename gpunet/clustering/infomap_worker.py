@@ -1,6 +1,7 @@
 """One Infomap run, as a pool's worker does it. This imports little, so that workers start quickly."""
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,12 +26,17 @@ class Outcome(NamedTuple):
     flow: np.ndarray  # NaN unless asked for, and for nodes that Infomap did not see.
 
 
-def run_infomap(task: Task) -> Outcome:
-    def of_network(name: str) -> np.ndarray:
-        return np.array(np.load(task.batch / f"{name}.npy", mmap_mode="r")[task.network])
+def run_infomap(tasks: Sequence[Task]) -> list[Outcome]:
+    mapped = functools.cache(lambda folder, name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")))
+    return [_run(task, mapped) for task in tasks]
 
-    n_nodes = int(np.load(task.links / "n_nodes.npy"))
-    sources, targets, positions = np.load(task.links / "links.npy", mmap_mode="r")
+
+def _run(task: Task, mapped: Callable[[Path, str], np.ndarray]) -> Outcome:
+    def of_network(name: str) -> np.ndarray:
+        return mapped(task.batch, name)[task.network]
+
+    n_nodes = int(mapped(task.links, "n_nodes")[0])
+    sources, targets, positions = mapped(task.links, "links")
     weights = of_network("counts")[positions]
     # infomap.Network ignores the weight threshold, so it is applied here.
     drawn = np.flatnonzero((weights > 0) & (weights >= (task.options.get("weight_threshold") or 0)))

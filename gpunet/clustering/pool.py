@@ -22,13 +22,14 @@ from gpunet.errors import BackendError
 _WORKER_ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # Else glibc hands Infomap's memory back after every task, and faults it in again for the next.
 _WORKER_ENVIRONMENT |= dict.fromkeys(("MALLOC_TRIM_THRESHOLD_", "MALLOC_MMAP_THRESHOLD_"), str(2**30))
+_PIECES_PER_WORKER = 8
 _MOST_RESTARTS = 3  # With no batch finished in between.
 
 
 @dataclass(eq=False)
 class _Call:
     function: Callable[[Any], Any]
-    task: Any
+    tasks: Sequence[Any]
     future: Any = None
 
 
@@ -56,11 +57,12 @@ class Pool:
             ) from error
         return folder
 
-    def start(self, function: Callable[[Any], Any], tasks: Sequence[Any]) -> Callable[[], list[Any]]:
-        """Start the tasks, and return a function that waits for their results."""
+    def start(self, function: Callable[[Any], list[Any]], tasks: Sequence[Any]) -> Callable[[], list[Any]]:
+        """Start `function` on pieces of the list of tasks, and return a function that waits for all results."""
         if self.workers == 1:
-            return lambda: [function(task) for task in tasks]
-        calls = [_Call(function, task) for task in tasks]
+            return lambda: function(tasks)
+        size = max(1, len(tasks) // (_PIECES_PER_WORKER * self.workers))
+        calls = [_Call(function, tasks[first : first + size]) for first in range(0, len(tasks), size)]
         self._unfinished += calls
         self._submit(calls)
         return lambda: self._results(calls)
@@ -77,7 +79,7 @@ class Pool:
             )
         for call in calls:
             try:
-                call.future = self._executor.submit(call.function, call.task)
+                call.future = self._executor.submit(call.function, call.tasks)
             except loky.BrokenProcessPool as error:
                 call.future = Future()
                 call.future.set_exception(error)
@@ -85,7 +87,7 @@ class Pool:
     def _results(self, calls: list[_Call]) -> list[Any]:
         for _ in range(_MOST_RESTARTS + 1):
             try:
-                results = [call.future.result() for call in calls]
+                results = [result for call in calls for result in call.future.result()]
             except loky.BrokenProcessPool:
                 self._stop_workers()
                 self._submit([call for call in self._unfinished if not _succeeded(call.future)])

@@ -42,8 +42,6 @@ class Packing(NamedTuple):
 def pack(fails: np.ndarray, weights: np.ndarray, allowed: int, floor: float, most_work: int) -> Packing:
     """fails[item, resample] says where each item fails. Work is counted in array entries read."""
     fails = fails[:, fails.any(axis=0)]
-    if fails.shape[1] <= allowed:
-        return Packing(np.full(len(fails), weights.sum() > floor), True, fails.size)
     items, resamples = np.nonzero(fails)
     starts = np.searchsorted(items, np.arange(len(fails) + 1))
     problem = Problem(weights, starts, resamples.astype(np.int32), allowed)
@@ -59,6 +57,7 @@ def pack(fails: np.ndarray, weights: np.ndarray, allowed: int, floor: float, mos
     least_gain = 1 - 1e-6 if (weights == np.rint(weights)).all() else _ROUNDING * weights.sum()
     chosen = np.zeros(n_items, bool)
     proven, work = _branch_and_bound(problem, state, chosen, floor, least_gain, most_work)
+    chosen &= weights[chosen].sum() > floor
     if chosen.any():  # Items that cost nothing more belong in it, even those without weight.
         chosen = ~fails[:, ~fails[chosen].any(axis=0)].any(axis=1)
     return Packing(chosen, proven, work + fails.size)
@@ -68,6 +67,10 @@ def pack(fails: np.ndarray, weights: np.ndarray, allowed: int, floor: float, mos
 def _branch_and_bound(
     problem: Problem, state: State, best: np.ndarray, best_weight: float, least_gain: float, most_work: int
 ) -> tuple[bool, int]:
+    if len(state.load) <= problem.allowed:  # Decided here so that the first run compiles this, and not a later one.
+        for item in range(len(best)):
+            best[item] = True
+        return True, 0
     branched_on = np.empty(len(best) + 2, np.int64)
     depth, work = 1, 0
     while True:
