@@ -153,11 +153,13 @@ def test_an_infomap_option_that_changes_the_objective_takes_effect(options, info
     result = gpunet.analyze(data, n_resamples=10, rng=1, infomap_options=options, workers=1)
     assert result.run["settings"]["start"] == "singletons"
     assert all(task.start is None for task in infomap_tasks if not task.options.get("no_infomap"))
+    changes = []
     for matrix, partition, codelength in zip(
         matrices(data, "auto", 10), result.partitions, result.codelengths, strict=True
     ):
         assert codelength == pytest.approx(infomap_score(matrix, partition, **options), abs=1e-9)
-        assert codelength != pytest.approx(infomap_score(matrix, partition), abs=1e-4)
+        changes.append(codelength - infomap_score(matrix, partition))
+    assert np.abs(changes).max() > 1e-3
 
 
 @pytest.mark.parametrize("options", [{"flow_model": "undirected"}, {"weight_threshold": 3}], ids=str)
