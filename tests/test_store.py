@@ -113,7 +113,8 @@ def test_two_runs_cannot_share_a_folder(corpus, tmp_path):
         gpunet.analyze(corpus, n_resamples=10, output=tmp_path, overwrite=True)
 
 
-def test_a_full_disk_is_named_and_what_was_finished_is_kept(corpus, tmp_path, monkeypatch, computed):
+@pytest.mark.parametrize("overwrite", [False, True])
+def test_a_full_disk_is_named_and_what_was_finished_is_kept(corpus, tmp_path, monkeypatch, computed, overwrite):
     room = iter(range(4))
 
     def sync(_):
@@ -122,8 +123,8 @@ def test_a_full_disk_is_named_and_what_was_finished_is_kept(corpus, tmp_path, mo
 
     with monkeypatch.context() as patched, pytest.raises(gpunet.BackendError, match="No space left"):
         patched.setattr("os.fsync", sync)
-        gpunet.analyze(corpus, n_resamples=64, output=tmp_path, **QUICKLY)
-    gpunet.analyze(corpus, n_resamples=64, output=tmp_path, **QUICKLY)
+        gpunet.analyze(corpus, n_resamples=64, output=tmp_path, overwrite=overwrite, **QUICKLY)
+    gpunet.analyze(corpus, n_resamples=64, output=tmp_path, overwrite=overwrite, **QUICKLY)
     assert computed == [range(64), range(32, 64)] and not list(tmp_path.rglob("*.partial"))
 
 

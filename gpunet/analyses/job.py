@@ -32,7 +32,7 @@ class Destination:
 
     def seed(self, rng: Rng) -> int:
         """With no seed given, a run that goes on keeps the one that it drew."""
-        return resolve_seed(stored_seed(self.output) if rng is None and not self.overwrite else rng)
+        return resolve_seed(stored_seed(self.output, self.overwrite) if rng is None and self.output else rng)
 
 
 class Job:

@@ -40,9 +40,11 @@ def data_folder(path: Path) -> Path:
     return path / STORE / "data"
 
 
-def stored_seed(path: str | os.PathLike[str] | None) -> int | None:
-    manifest = None if path is None else read_manifest(Path(path).expanduser())
-    return manifest["identity"].get("seed") if manifest else None
+def stored_seed(path: str | os.PathLike[str], overwrite: bool) -> int | None:
+    """The seed of the run in this folder, if a new one could go on from it."""
+    path = Path(path).expanduser()
+    manifest = read_manifest(path)
+    return None if manifest is None or (overwrite and manifest["files"]) else manifest["identity"].get("seed")
 
 
 class Folder:
@@ -104,7 +106,8 @@ def claim_folder(path: str | os.PathLike[str], identity: dict[str, Any], overwri
         with FileLock(path / STORE / "lock", blocking=False):
             manifest = read_manifest(path)
             folder = Folder(path, identity, manifest["files"] if manifest else [])
-            if manifest is None or overwrite:
+            # A stopped run that was started with overwrite goes on, when the same command is given again.
+            if manifest is None or (overwrite and (manifest["files"] or manifest["identity"] != identity)):
                 folder._start_afresh()
             else:
                 _require_same(path, manifest["identity"], identity)
