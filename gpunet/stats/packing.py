@@ -59,7 +59,7 @@ def pack(fails: np.ndarray, weights: np.ndarray, allowed: int, floor: float, mos
     proven, work = _branch_and_bound(problem, state, chosen, floor, least_gain, most_work)
     chosen &= weights[chosen].sum() > floor
     if chosen.any():  # Items that cost nothing more belong in it, even those without weight.
-        chosen = ~fails[:, ~fails[chosen].any(axis=0)].any(axis=1)
+        chosen[:] = ~fails[:, ~fails[chosen].any(axis=0)].any(axis=1)
     return Packing(chosen, proven, work + fails.size)
 
 
