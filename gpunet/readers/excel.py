@@ -56,7 +56,9 @@ def _read_grids(path: Path, wanted: str | None) -> dict[str, dict[int, list[Any]
 def _grid(sheet: Any) -> dict[int, list[Any]]:
     sheet.reset_dimensions()  # Some programs state them wrongly.
     rows = enumerate(sheet.iter_rows(values_only=True), 1)
-    return {number: list(row) for number, row in rows if any(cell is not None for cell in row)}
+    filled = {number: list(row) for number, row in rows if any(cell is not None for cell in row)}
+    width = max(map(len, filled.values()), default=0)
+    return {number: row + [None] * (width - len(row)) for number, row in filled.items()}
 
 
 def _as_sheet(origin: str, grid: dict[int, list[Any]], options: ReadOptions) -> Sheet | None:
