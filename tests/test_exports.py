@@ -4,11 +4,15 @@ import re
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import gpunet
 from gpunet.account import Account
 from gpunet.cleaned import cleaned_table
+from gpunet.readers.exports.cited_references import _DATED, parse_references
 from gpunet.readers.exports.journals import AMBIGUOUS, Journals
 from gpunet.readers.exports.records import Journal
 from gpunet.readers.exports.scopus import read_scopus
@@ -19,6 +23,7 @@ from tests import writers
 from tests.helpers import real_file
 from tests.writers import Work
 
+FIELD_PIECES = ["Doe", "Doe, 1999, ", "Doe, 1999, J", ", ", ",", "é", ", V3", ", P", ", DOI 10.1/a", ", 0999"]
 OUTSIDE = Work(9, "Nature", 1999, ())
 FIRST = Work(0, "Network Science", 2001, (OUTSIDE, OUTSIDE))
 SECOND = Work(1, "Social Networks", 2002, (FIRST, OUTSIDE))
@@ -44,6 +49,31 @@ def test_web_of_science_references_in_their_forms(tmp_path):
         "Doe J, 2001": ("", 0),
     }
     assert sources_of_wos(tmp_path, forms) == list(forms.values())
+
+
+def test_web_of_science_dois_in_their_forms():
+    forms = {
+        "Doe J, 2001, NETW SCI, V3, P12, DOI 10.1/(SICI)1;2-K": "10.1/(SICI)1;2-K",
+        "Doe J, 2001, NETW SCI, DOI DOI 10.1/a,b": "10.1/a,b",
+        "Doe J, 2001, NETW SCI, DOI [10.1/a, DOI 10.1/b]": "10.1/b",
+        "Doe J, 2001, NETW SCI, DOI [10.1/a, 10.1/c]": "10.1/c",
+        "Doe J, 2001, NETW SCI, DOI": "",
+        "10.1 ways": "",
+        "Doe J, 2001, DOI 10.1/é": "10.1/é",
+    }
+    assert parse_references(pa.array(forms, pa.large_string())).dois.texts().to_pylist() == list(forms.values())
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(FIELD_PIECES), min_size=1).map("".join), min_size=1))
+def test_cutting_references_at_commas_agrees_with_the_pattern(references):
+    cited = parse_references(pa.array(references, pa.large_string()))
+    for row, reference in enumerate(references):
+        dated = re.match(_DATED, reference, re.ASCII)
+        if dated and not dated["source"].startswith(", "):
+            assert (cited.years[row], cited.sources.text(row)) == (int(dated["year"]), dated["source"])
+        elif not dated:
+            assert np.isnan(cited.years[row])
 
 
 def test_a_cited_name_is_matched_by_title_or_abbreviation_and_never_by_guessing():

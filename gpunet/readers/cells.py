@@ -67,6 +67,12 @@ def coded(column: pa.ChunkedArray | pa.Array) -> Coded:
     return Coded(codes, values).recoded(pc.if_else(pc.equal(values, ""), None, values))
 
 
+def as_written(column: pa.Array) -> Coded:
+    """Unlike `coded`, this tidies nothing."""
+    encoded = pc.dictionary_encode(column)
+    return Coded(encoded.indices.fill_null(BLANK).to_numpy(), encoded.dictionary.cast(pa.string()))
+
+
 def chained(columns: Sequence[Coded]) -> Coded:
     """One column after another, with values that may repeat."""
     starts = np.cumsum([0, *(len(column.values) for column in columns)], dtype=np.int32)

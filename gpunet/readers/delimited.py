@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from gpunet.errors import InputError
-from gpunet.readers.files import LONGEST_LINE, not_text, open_bytes, open_text
+from gpunet.readers.files import BLOCK, not_text, open_bytes, open_text
 from gpunet.readers.kinds import find_header
 from gpunet.readers.options import ReadOptions
 from gpunet.readers.sheet import LINES_SEARCHED, Cells, Sheet, frame_sheet
@@ -137,7 +137,7 @@ def _read_columns(path: Path, encoding: str, layout: Layout, positions: list[int
         return Cells([pa.array([], _TEXT)] * len(wanted), locate)
     reading = pyarrow.csv.ReadOptions(
         use_threads=False,  # Else a bad row has no number.
-        block_size=LONGEST_LINE // 4,
+        block_size=BLOCK,
         skip_rows=layout.lines_before_rows,
         column_names=[str(position) for position in range(width)],
         encoding=encoding,

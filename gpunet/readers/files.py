@@ -9,11 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
+import pyarrow as pa
+import pyarrow.csv
 from charset_normalizer import from_bytes
 
 from gpunet.errors import InputError
 
 LONGEST_LINE = 64 * 2**20
+BLOCK = LONGEST_LINE // 4  # Arrow reads this much at a time, and a row must fit.
 # Real tables shrink 5 to 30 times under gzip.
 GREATEST_EXPANSION = 200
 _UNCHECKED_SIZE = 64 * 2**20
@@ -87,6 +90,18 @@ def open_text(path: Path, encoding: str, by_line: bool = True) -> Iterator[TextI
             yield io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding)
         except UnicodeError as error:
             raise not_text(path, encoding) from error
+
+
+def read_lines(path: Path, encoding: str) -> pa.LargeStringArray:
+    """All lines at once, as a table of one column, which Arrow reads without Python's lock."""
+    reading = pyarrow.csv.ReadOptions(use_threads=False, block_size=BLOCK, column_names=["line"], encoding=encoding)
+    parsing = pyarrow.csv.ParseOptions(delimiter="\x01", quote_char=False, ignore_empty_lines=False)
+    converting = pyarrow.csv.ConvertOptions(column_types={"line": pa.large_string()})
+    try:
+        with open_bytes(path) as stream:
+            return pyarrow.csv.read_csv(stream, reading, parsing, converting)["line"].combine_chunks()
+    except (UnicodeError, pa.ArrowInvalid) as error:
+        raise not_text(path, encoding) from error
 
 
 def not_text(path: Path, encoding: str) -> InputError:

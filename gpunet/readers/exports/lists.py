@@ -13,11 +13,14 @@ from gpunet.readers.sheet import Sheet
 
 
 def split_lists(cells: Any, separator: str) -> tuple[np.ndarray, pa.Array]:
+    return items_of(pc.split_pattern(cells.cast(pa.large_string()), separator))
+
+
+def items_of(lists: Any) -> tuple[np.ndarray, pa.Array]:
     """Each item's row, and the items without the spaces around them. Blank ones are left out."""
-    lists = pc.split_pattern(cells.cast(pa.large_string()), separator)
     items = pc.utf8_trim_whitespace(pc.list_flatten(lists))
-    is_item = pc.not_equal(items, "")
-    return pc.list_parent_indices(lists).filter(is_item).to_numpy(), items.filter(is_item)
+    rows, is_item = pc.list_parent_indices(lists).to_numpy(), pc.binary_length(items).to_numpy() > 0
+    return (rows, items) if is_item.all() else (rows[is_item], items.filter(is_item))
 
 
 def extract(texts: Any, pattern: str) -> list[Any]:

@@ -44,7 +44,7 @@ class Export:
 
 def plain_id(text: str) -> str:
     """The same for a DOI or an OpenAlex id however it is written."""
-    return _ID_PREFIX.sub("", text.strip().lower())
+    return _ID_PREFIX.sub("", text.strip().encode().lower().decode())  # As in DOIs, only ASCII has case.
 
 
 def ids_of(*texts: str) -> tuple[str, ...]:
@@ -62,7 +62,7 @@ def spellings_of(cell: str) -> tuple[str, ...]:
 
 def works_with(ids: Coded, work_of_id: Mapping[str, int]) -> np.ndarray:
     """For each row, the work that has its id, or -1."""
-    cells = pc.utf8_lower(ids.values)
+    cells = pc.ascii_lower(ids.values)
     if pc.any(pc.invert(pc.starts_with(cells, "10."))).as_py():  # Bare DOIs have no prefix to remove.
         cells = pc.replace_substring_regex(cells, _ID_PREFIX.pattern, "")
     places = pc.index_in(cells, pa.array(work_of_id.keys(), cells.type)).fill_null(-1).to_numpy()

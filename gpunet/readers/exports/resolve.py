@@ -85,7 +85,8 @@ def _distinct_works(
     account.read["records"] += len(records)
     work_of_id: dict[str, int] = {}
     kept = []
-    for number in sorted(range(len(records)), key=lambda number: (-n_references[number], records[number])):
+    in_order = np.array(sorted(range(len(records)), key=records.__getitem__), np.int64)
+    for number in in_order[np.argsort(-n_references[in_order], kind="stable")].tolist():
         record = records[number]
         if not record.journal.title:
             account.dropped["records without a journal"] += 1
@@ -108,6 +109,8 @@ def _cited_works(exports: Sequence[Export], work_of_id: dict[str, int]) -> np.nd
 def _match_sources(exports: Sequence[Export], journals: Journals) -> tuple[Coded, Coded]:
     """Each reference's source, and the journal that has that name."""
     cited = pooled([export.cited_sources or _blanks(export) for export in exports])
+    tidy = coded(cited.values)
+    cited = Coded(np.append(tidy.codes, np.int32(BLANK))[cited.codes], tidy.values)
     by_export = [
         np.zeros(len(e.citing), bool) if e.sources_follow_titles is None else e.sources_follow_titles for e in exports
     ]

@@ -2,28 +2,30 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from gpunet.errors import InputError
-from gpunet.readers.cells import Coded, coded, years
-from gpunet.readers.exports.lists import extract, split_lists, text_columns
+from gpunet.readers.exports.cited_references import parse_references
+from gpunet.readers.exports.lists import items_of, split_lists, text_columns
 from gpunet.readers.exports.records import Export, Journal, Record, ids_of, issns_in
-from gpunet.readers.files import open_text
+from gpunet.readers.files import read_lines
 from gpunet.readers.sheet import Sheet
 
-_TAGS = ("UT", "DI", "SO", "SE", "J9", "JI", "SN", "EI", "PY", "EA", "CR")
-_FIELD = re.compile(rf"\n({'|'.join(_TAGS)}|ER)\b ?(.*(?:\n  .*)*)")
-# Author, year, source, and then any of volume, page and DOI. The author or the year may be missing.
-_NUMBERING = r"V\w*\d|V[IVXLC]+\b|P\w{0,3}\d|p\w*\d|p[IVXLCivxlc]+\b|DOI |ARTN |UNSP |PII |\[?arXiv"
-_DATED = r"^(?:.*?, )??(?P<year>[12]\d{3}), (?P<source>.+?)(?:, (?:" + _NUMBERING + r").*)?$"
-_UNDATED = r"^[^,]*, (?P<source>\D[^,]*)"
+_RECORD_TAGS = ("UT", "DI", "PY", "EA", "SO", "SE", "J9", "JI", "SN", "EI")
+_TAGS = (*_RECORD_TAGS, "CR")
 _ADVICE = 'Export "Full Record and Cited References" for every article of the journals that you study.'
+
+
+class _Works(NamedTuple):
+    fields: Sequence[pa.Array]  # A column for each of _RECORD_TAGS.
+    citing: np.ndarray
+    references: pa.Array
 
 
 def is_web_of_science(start: str) -> bool:
@@ -31,57 +33,29 @@ def is_web_of_science(start: str) -> bool:
 
 
 def read_web_of_science(path: Path, encoding: str) -> Export:
-    with open_text(path, encoding) as text:
-        first = text.readline()
-        is_tabbed = first.count("\t") > 1
-        works = list(_tabbed(path, first, text) if is_tabbed else _tagged(path, text.read()))
-    return _export(str(path), works, "; " if is_tabbed else "\n")
+    lines = read_lines(path, encoding)
+    read = _tabbed if lines[0].as_py().count("\t") > 1 else _tagged
+    return _export(str(path), read(path, lines))
 
 
 def read_web_of_science_sheet(sheet: Sheet) -> Export:
     """The tab-delimited form, after a spreadsheet has saved it in another."""
-    rows = zip(*(column.to_pylist() for column in text_columns(sheet, _TAGS)), strict=True)
-    return _export(sheet.origin, [dict(zip(_TAGS, row, strict=True)) for row in rows], "; ")
+    return _export(sheet.origin, _from_columns(text_columns(sheet, _TAGS)))
 
 
-def _export(origin: str, works: list[dict[str, str]], separator: str) -> Export:
-    citing, references = split_lists(pa.array([work.get("CR", "") for work in works], pa.large_string()), separator)
-    year, source = _years_and_sources(references)
-    after_doi = pc.split_pattern(references, "DOI ", max_splits=1, reverse=True)
-    dois = pc.ascii_trim(_item(after_doi, 1), "[]")
+def _export(origin: str, works: _Works) -> Export:
+    cited = parse_references(works.references)
+    own_ids, dois, years, early_years, *of_journal = (column.to_pylist() for column in works.fields)
+    years = [year or early for year, early in zip(years, early_years, strict=True)]
     return Export(
         origin=origin,
-        records=[_record(work) for work in works],
-        citing=citing,
-        cited_ids=Coded(np.arange(len(dois), dtype=np.int32), dois),
-        cited_sources=coded(source),
-        cited_years=years(coded(year)),
+        records=list(map(Record, map(ids_of, own_ids, dois), map(_journal, *of_journal), years)),
+        citing=works.citing,
+        cited_ids=cited.dois,
+        cited_sources=cited.sources,
+        cited_years=cited.years,
         advice=_ADVICE,
     )
-
-
-def _years_and_sources(references: pa.Array) -> tuple[pa.Array, pa.Array]:
-    """Splitting at commas is ten times as quick as a pattern, and does for nearly all references."""
-    parts = pc.split_pattern(references, ", ", max_splits=3)
-    year, source, rest = (_item(parts, place) for place in (1, 2, 3))
-    has_year = pc.and_(pc.equal(pc.binary_length(year), 4), pc.and_(pc.ascii_is_decimal(year), source.is_valid()))
-    is_usual = pc.and_(has_year, pc.match_substring_regex(rest, f"^(?:{_NUMBERING})").fill_null(True)).fill_null(False)
-    is_odd = pc.invert(is_usual)
-    odd = references.filter(is_odd)
-    odd_year, odd_source = extract(odd, _DATED)
-    odd_source = pc.coalesce(odd_source, extract(odd, _UNDATED)[0])
-    return pc.replace_with_mask(year, is_odd, odd_year), pc.replace_with_mask(source, is_odd, odd_source)
-
-
-def _item(lists: pa.Array, place: int) -> pa.Array:
-    """Of each list; null where it is too short."""
-    starts = lists.offsets.to_numpy()
-    return lists.values.take(pa.array(starts[:-1] + place, mask=np.diff(starts) <= place))
-
-
-def _record(work: dict[str, str]) -> Record:
-    journal = _journal(*(work.get(tag, "") for tag in ("SO", "SE", "J9", "JI", "SN", "EI")))
-    return Record(ids_of(work.get("UT", ""), work.get("DI", "")), journal, work.get("PY") or work.get("EA", ""))
 
 
 @functools.lru_cache(2**16)
@@ -91,32 +65,59 @@ def _journal(*fields: str) -> Journal:
     return Journal(series or title, tuple(filter(None, (short, iso))), issns_in(f"{issn} {eissn}"))
 
 
-def _tabbed(path: Path, header: str, lines: TextIO) -> Iterator[dict[str, str]]:
-    """Quotes mean nothing here, so this is no CSV."""
-    tags = header.rstrip().split("\t")
-    wanted = [(tag, tags.index(tag)) for tag in _TAGS if tag in tags]
-    for number, line in enumerate(lines, 2):
-        if line.strip() and line != header:
-            cells = line.rstrip("\n").split("\t")
-            if len(cells) <= max(place for _, place in wanted) or any(map(str.strip, cells[len(tags) :])):
-                raise InputError(
-                    f"{path}, line {number:,}: it has {len(cells)} fields and the "
-                    f"header {len(tags)}. Export the file again."
-                )
-            yield {tag: cells[place] for tag, place in wanted}
+def _from_columns(columns: Sequence[pa.Array]) -> _Works:
+    return _Works(columns[:-1], *split_lists(columns[-1], "; "))
 
 
-def _tagged(path: Path, text: str) -> Iterator[dict[str, str]]:
-    work: dict[str, str] = {}
-    for tag, value in _FIELD.findall(text):
-        if tag == "ER":
-            yield work
-            work = {}
-        elif tag in work:
-            break
-        else:
-            work[tag] = value
-    if work:
+def _tabbed(path: Path, lines: pa.Array) -> _Works:
+    """Quotes mean nothing here, and rows may end in more or fewer tabs than the header, so this is no CSV."""
+    tags = lines[0].as_py().rstrip().split("\t")
+    trimmed = pc.ascii_rtrim_whitespace(lines)
+    is_record = pc.and_(pc.not_equal(trimmed, ""), pc.not_equal(trimmed, trimmed[0])).to_numpy(zero_copy_only=False)
+    cells = pc.split_pattern(lines, "\t")
+    starts, n_cells = cells.offsets.to_numpy()[:-1], pc.list_value_length(cells).to_numpy()
+    n_filled = n_cells - pc.subtract(pc.binary_length(lines), pc.binary_length(trimmed)).to_numpy()
+    is_damaged = is_record & (
+        (n_cells <= max(tags.index(tag) for tag in _TAGS if tag in tags)) | (n_filled > len(tags))
+    )
+    if is_damaged.any():
+        line = int(is_damaged.argmax())
         raise InputError(
-            f"{path}: a record does not end with ER, so the file is cut short or damaged. Export it again."
+            f"{path}, line {line + 1:,}: it has {n_cells[line]} fields and the header {len(tags)}. "
+            "Export the file again."
         )
+    blanks = pa.repeat("", int(is_record.sum()))
+    return _from_columns([cells.values.take(starts[is_record] + tags.index(t)) if t in tags else blanks for t in _TAGS])
+
+
+def _tagged(path: Path, lines: pa.Array) -> _Works:
+    """A field starts with its tag, and goes on in indented lines. ER ends a record."""
+    known = pa.array([*_TAGS, "ER", "  "], pa.large_binary())
+    references, end, indented = range(len(_RECORD_TAGS), len(known))
+    tags = pc.index_in(pc.binary_slice(lines.view(pa.large_binary()), 0, 2), known).fill_null(-1).to_numpy()
+    field_starts = np.flatnonzero(tags != indented)
+    field_tags, field_lengths = tags[field_starts], np.diff(field_starts, append=len(lines))
+    record_of_field, n_records = np.cumsum(field_tags == end), int((field_tags == end).sum())
+
+    def fields_with(tag: int) -> tuple[np.ndarray, pa.Array]:
+        fields = np.flatnonzero(field_tags == tag)
+        records, lengths = record_of_field[fields], field_lengths[fields]
+        if not np.diff(records, append=n_records).all():
+            raise InputError(
+                f"{path}: a record does not end with ER, so the file is cut short or damaged. Export it again."
+            )
+        offsets = np.append(0, np.cumsum(lengths))
+        rows = np.repeat(field_starts[fields] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        texts = pc.binary_replace_slice(lines.take(rows), 0, 2, "")
+        return records, pa.LargeListArray.from_arrays(offsets, texts)
+
+    def column(tag: int) -> pa.Array:
+        records, texts = fields_with(tag)
+        place = np.full(n_records, -1)
+        place[records] = np.arange(len(records))
+        joined = pc.ascii_trim_whitespace(pc.binary_join(texts, pa.scalar(" ", pa.large_string())))
+        return joined.take(pa.array(place, mask=place < 0)).fill_null("")
+
+    records, lists = fields_with(references)
+    rows, items = items_of(lists)
+    return _Works([column(tag) for tag in range(len(_RECORD_TAGS))], records[rows], items)
