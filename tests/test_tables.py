@@ -60,6 +60,8 @@ AS_PEOPLE_SAVE = {
     "thousands space": SEMICOLONS.replace("1200", "1\u202f200"),
     "totals": CLEAN + "Total,,1216\n",
     "bare totals": CLEAN + ",,1216\n",
+    "footnote": CLEAN + "Total,,1216\n\nSource: the 2004 edition\nAll rights reserved\n",
+    "padded footnote": CLEAN + ",,\nSource: the 2004 edition,,\n",
     "other names": CLEAN.replace("source,target,weight", " FROM ,To,Count"),
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "trailing separator in rows": "source,target,weight\n" + ROWS.replace("\n", ",\n"),
@@ -94,6 +96,11 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(read, form):
         (CLEAN.replace(",3", ",3 times"), "row 4: the weight '3 times' is not a number"),
         ("Title\n# note\n" + CLEAN.replace("\n007,null", "\n# gap\n,null"), "row 7: the source is missing"),
         (CLEAN.replace("NA,007", "NA,"), "row 3: the target is missing"),
+        (CLEAN + "Revue é\n", "row 6: it has 1 cells"),
+        (CLEAN + "Revue é,,\n", "row 6: the target is missing"),
+        (CLEAN + "\nRevue é,,5\n", "row 7: the target is missing"),
+        ("article,journal,cited\n1,A,B; C\n2,B,A\n3,C,A\n", "holds lists, such as 'B; C'"),
+        ("a b {'weight': 1}\nb c d {'weight': 2}\n", "line 2: it is not two names and a dict"),
         (CLEAN.replace(",3", ",inf"), "not a number"),
         ('source,target\na,"b\nb,c\nc,a\n', "quote"),
         (b"\x00\x01\x81\x8d" * 50, "text|columns"),
@@ -102,6 +109,26 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(read, form):
 def test_what_is_wrong_or_ambiguous_is_named(read, content, message):
     with pytest.raises(gpunet.InputError, match=message):
         read(content)
+
+
+def test_an_edge_list_as_networkx_writes_it(tmp_path):
+    graph = nx.DiGraph([("a", "b", {"weight": 3, "kind": "x y"}), ("b", "007", {"weight": np.int64(2)})])
+    nx.write_edgelist(graph, tmp_path / "in.txt")
+    assert links_of(gpunet.read(tmp_path / "in.txt")) == {("a", "b"): 3, ("b", "007"): 2}
+    nx.write_edgelist(nx.path_graph(3), tmp_path / "in.txt")
+    assert links_of(gpunet.read(tmp_path / "in.txt")) == {("0", "1"): 1, ("1", "2"): 1}
+
+
+def test_a_pajek_project_gives_its_network(read):
+    project = '*Network x\n*Vertices 2\n1 "a"\n2 "b"\n*Arcs\n1 2 3\n\n*Partition p\n*Vertices 2\n1\n2\n'
+    assert links_of(read(project, "in.paj")) == {("a", "b"): 3}
+    with pytest.raises(gpunet.InputError, match="second network"):
+        read(project * 2, "in.paj")
+
+
+def test_aliases_that_rename_nothing_are_pointed_out(read):
+    assert "rename nothing" in str(read(CLEAN, aliases={"New name": "null"}).account)
+    assert "rename nothing" not in str(read(CLEAN, aliases={"null": "New name"}).account)
 
 
 def test_options_settle_what_is_ambiguous(read):

@@ -3,8 +3,9 @@
 import contextlib
 import csv
 import itertools
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from gpunet.errors import InputError
 from gpunet.readers.files import BLOCK, not_text, open_bytes, open_text
 from gpunet.readers.kinds import find_header
 from gpunet.readers.options import ReadOptions
-from gpunet.readers.sheet import LINES_SEARCHED, Cells, Sheet, frame_sheet
+from gpunet.readers.sheet import LINES_SEARCHED, Cells, Sheet, footnotes_among, frame_sheet
 
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 _COMMENT_SIGNS = ("#", "%")
@@ -118,9 +119,10 @@ def _read_spaced(path: Path, encoding: str, layout: Layout) -> pd.DataFrame:
 def _read_columns(path: Path, encoding: str, layout: Layout, positions: list[int]) -> Cells:
     width = _row_width(layout, max(positions) + 1)
     skipped_lines, ragged = [], []
+    footnotes = cache(partial(_footnote_lines, path, encoding, layout.separator))
 
     def on_wrong_width(row: Any) -> str:
-        if row.text.strip(f" \t{layout.separator}")[:1] in ("", *_COMMENT_SIGNS):
+        if row.text.strip(f" \t{layout.separator}")[:1] in ("", *_COMMENT_SIGNS) or row.number in footnotes():
             skipped_lines.append(row.number)
             return "skip"
         ragged.append(row)
@@ -163,6 +165,12 @@ def _read_columns(path: Path, encoding: str, layout: Layout, positions: list[int
         if "UTF8" in str(error):
             raise not_text(path, encoding) from error
         raise InputError(f"{path}: it cannot be read as a table ({str(error)[:200]}). Check its quotes.") from error
+
+
+def _footnote_lines(path: Path, encoding: str, separator: str) -> list[int]:
+    with open_text(path, encoding) as text:
+        last = deque(enumerate(text, 1), LINES_SEARCHED)
+    return footnotes_among({number: next(_split([line], separator)) for number, line in last})
 
 
 def _has_more(path: Path, encoding: str, layout: Layout) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from gpunet.account import Account
 from gpunet.errors import InputError
 from gpunet.readers.delimited import open_delimited
+from gpunet.readers.edge_list import EDGE_WITH_ATTRIBUTES, read_edge_list
 from gpunet.readers.excel import open_workbook
 from gpunet.readers.exports.openalex import read_openalex_json
 from gpunet.readers.exports.records import Export
@@ -55,6 +56,8 @@ def read_file(path: Path, options: ReadOptions, account: Account) -> Table | She
         return read_web_of_science(path, encoding)
     if "<graphml" in start:
         return read_graphml(path, options, account)
+    if EDGE_WITH_ATTRIBUTES.match(start):
+        return read_edge_list(path, encoding, options, account)
     if extension in (".ris", ".bib", ".zip", ".ods", ".gexf", ".gml", ".mtx"):
         raise InputError(
             f"{path}: gpunet does not read {extension} files. Unpack it, or export it as CSV, plain text or GraphML."

@@ -1,6 +1,9 @@
 """A sheet with a row for each link or reference."""
 
+import re
+
 import numpy as np
+import pyarrow.compute as pc
 
 from gpunet.account import Account
 from gpunet.errors import InputError
@@ -9,6 +12,9 @@ from gpunet.readers.columns import USUAL_NAMES, find_columns, refuse_unnamed_wei
 from gpunet.readers.options import ReadOptions
 from gpunet.readers.sheet import Sheet
 from gpunet.readers.table import Table, table_from_columns
+
+_LIST_SEPARATOR = r"\s*[;|]\s*"
+_MOST_LIST_LIKE = 0.1  # Of the targets' names.
 
 
 def read_links(sheet: Sheet, options: ReadOptions, account: Account) -> Table:
@@ -30,7 +36,24 @@ def read_links(sheet: Sheet, options: ReadOptions, account: Account) -> Table:
     table = table_from_columns(by_role, header, sheet.origin, locate, options.decimal or sheet.decimal, account)
     if not sheet.header and not options.no_header:
         _require_first_row_is_a_link(table)
+    if not options.exact_names:
+        _refuse_lists(table)
     return table
+
+
+def _refuse_lists(table: Table) -> None:
+    """A cell that lists an article's references would otherwise be taken for the name of one journal."""
+    targets = table.target.values
+    candidates = targets.filter(pc.match_substring_regex(targets, _LIST_SEPARATOR)).to_pylist()
+    if len(candidates) <= _MOST_LIST_LIKE * len(targets):
+        return
+    sources = set(table.source.values.to_pylist())
+    for cell in candidates:
+        if cell not in sources and sum(part in sources for part in re.split(_LIST_SEPARATOR, cell)) > 1:
+            raise InputError(
+                f"{table.origin}: the target column holds lists, such as {cell[:60]!r}. Give each item a row. "
+                "If these are names, say so with the exact_names option (--exact-names)."
+            )
 
 
 def _require_first_row_is_a_link(table: Table) -> None:

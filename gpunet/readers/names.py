@@ -63,6 +63,7 @@ class Aliases:
     def __init__(self, renamings: Sequence[tuple[str, str]] = (), exact_names: bool = False) -> None:
         self._key = key = str if exact_names else _loose_key
         self._new_name: dict[str, str] = {}
+        self.were_used = False
         for old, new in renamings:
             if key(earlier := self._new_name.setdefault(key(old), new)) != key(new):
                 raise InputError(f"The alias {old!r} is given two names, {earlier!r} and {new!r}.")
@@ -76,7 +77,7 @@ class Aliases:
         for _ in range(len(self._new_name) + 1):
             if not self._new_name or (new := self._new_name.get(self._key(name), name)) == name:
                 return name
-            name = new
+            name, self.were_used = new, True
         raise InputError(f"The aliases of {name!r} go round in a circle.")
 
 
@@ -98,6 +99,8 @@ def settle_names(tables: Sequence[Table], aliases: Aliases, exact_names: bool, a
         columns = [
             column.recoded(pa.array([*map(aliases, column.values.to_pylist())], pa.string())) for column in columns
         ]
+        if not aliases.were_used:
+            account.notes.append("The aliases rename nothing. Each should give the old name first, and then the new.")
     spellings = {name for column in columns for name in column.values.to_pylist()}
     if not exact_names and not any(table.names_are_settled for table in tables):
         title_keys = {_title_key(name): name for name in sorted(spellings)}

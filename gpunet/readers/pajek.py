@@ -1,4 +1,4 @@
-"""Pajek .net files."""
+"""Pajek networks (.net) and projects (.paj)."""
 
 import re
 from array import array
@@ -15,6 +15,9 @@ from gpunet.readers.table import Table, distinct_names, table_from_arcs_and_edge
 MOST_VERTICES = 10**7
 _VERTEX = re.compile(r'(\d+)(?:\s+(?:"(.*?)"(?=\s|$)|(\S+)))?')
 _UNDIRECTED = ("*edges", "*edgeslist")
+
+# A project file has these beside its network, each with a *Vertices line of its own.
+_OF_A_PROJECT = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
 
 
 def read_pajek(path: Path, encoding: str, account: Account) -> Table:
@@ -46,6 +49,8 @@ class _Parser:
 
     def parse(self, line: str) -> None:
         if not line or line[0] in "%#":
+            return
+        if self.section in _OF_A_PROJECT and not line.lower().startswith("*network"):
             return
         if line[0] == "*":
             self._start_section(*line.lower().split())

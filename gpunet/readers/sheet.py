@@ -1,6 +1,6 @@
 """A grid of cells under a header, whatever file it came from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from gpunet.errors import InputError
 
-LINES_SEARCHED = 100  # For the header.
+LINES_SEARCHED = 100  # For the header, and for footnotes.
 
 
 class Cells(NamedTuple):
@@ -35,6 +35,18 @@ def frame_sheet(origin: str, header: Sequence[Any], frame: pd.DataFrame) -> Shee
 
     sample = frame.head(LINES_SEARCHED).astype(object)
     return Sheet(origin, [str(name) for name in header], sample.where(sample.notna(), "").to_numpy().tolist(), read)
+
+
+def footnotes_among(last_rows: Mapping[int, Sequence[str]]) -> list[int]:
+    """The numbers of the rows at the end that a blank one sets off, and that have only one cell, of several words."""
+    notes: list[int] = []
+    for number, row in reversed(list(last_rows.items())):
+        cells = [cell for cell in map(str.strip, row) if cell]
+        if len(cells) == 1 and " " in cells[0]:
+            notes.append(number)
+        elif cells:
+            return notes if notes and notes[-1] > number + 1 else []
+    return []
 
 
 def _arrow(origin: str, cells: pd.Series) -> Any:

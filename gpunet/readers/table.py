@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from gpunet.account import Account
 from gpunet.errors import InputError
 from gpunet.readers.cells import BLANK, Coded, coded, is_numeric, numbers, years
+from gpunet.readers.sheet import LINES_SEARCHED, footnotes_among
 
 TOTAL = re.compile(r"(grand |column )?(totals?|sum|all|all (journals|nodes)|summe|gesamt):?", re.IGNORECASE)
 
@@ -63,6 +64,10 @@ def table_from_columns(
     if weight is not None:
         kept |= ~np.isnan(weight)
     account.read["rows"] += int(kept.sum())
+    last_rows = range(len(kept))[-LINES_SEARCHED:]
+    footnotes = footnotes_among({row: _texts_in(row, cells, weight) for row in last_rows})
+    kept[footnotes] = False
+    account.dropped["footnotes"] += len(footnotes)
     if kept.any() and _is_totals_row(cells, weight, last := len(kept) - 1 - int(kept[::-1].argmax())):
         kept[last] = False
         account.dropped["row of totals"] += 1
@@ -175,6 +180,11 @@ def _refuse_swallowed_rows(cells: Mapping[str, Coded], locate: Callable[[int], s
         has_rows = pc.match_substring_regex(column.values, r"[\r\n][^\r\n]*[,;\t|]").to_numpy(zero_copy_only=False)
         if has_rows.any():
             _refuse(column.look_up(has_rows) == 1, locate, "a cell holds several rows, as a quote is not closed")
+
+
+def _texts_in(row: int, cells: Mapping[str, Coded], weight: np.ndarray | None) -> list[str]:
+    has_weight = weight is not None and not np.isnan(weight[row])
+    return [column.text(row) for column in cells.values()] + ["weight"] * has_weight
 
 
 def _is_totals_row(cells: Mapping[str, Coded], weight: np.ndarray | None, row: int) -> bool:
