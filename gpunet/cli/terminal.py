@@ -1,5 +1,6 @@
 """What commands print."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,7 @@ def say_each(lines: Iterable[str]) -> None:
 
 
 def summarise(result: Any, output: Path) -> None:
-    run = result.run
+    run = json.loads((output / "run.json").read_text("utf-8"))  # This has the report's time too.
     say_each(result.findings())
     backend = run["backend"]
     resumed = f", going on from {run['resumed']:,} stored resamples" if run["resumed"] else ""

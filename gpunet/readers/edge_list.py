@@ -29,7 +29,7 @@ def read_edge_list(path: Path, encoding: str, options: ReadOptions, account: Acc
                     "Save names that have spaces as CSV or GraphML."
                 )
             edges.append(Edge(match[1], match[2], attributes, directed=True))
-    names = {name: name for edge in edges for name in (edge.source, edge.target)}
+    names = {name: str(name) for edge in edges for name in (edge.source, edge.target)}
     return table_from_graph(str(path), names, edges, options, account)
 
 
