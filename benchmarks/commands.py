@@ -61,7 +61,7 @@ def _functions(folder: Path, backend: str) -> None:
     nodes, quickly = result.nodes, {"engine": "batched", "n_resamples": 100, "backend": backend}
     calls = {
         "read": partial(workloads.load, "socialscience"),
-        "resample, 1000": lambda: sum(len(batch.counts) for batch in gpunet.resample(data, backend=backend)),
+        "resample, 1000": lambda: sum(int(batch.counts[-1, -1]) for batch in gpunet.resample(data, backend=backend)),
         "analyze, batched, 100": partial(gpunet.analyze, data, **quickly),  # type: ignore[arg-type]
         "compare, batched, 100": partial(gpunet.compare, data, **quickly),  # type: ignore[arg-type]
         "timeline, two periods, batched, 100": partial(gpunet.timeline, [data, data], **quickly),  # type: ignore[arg-type]

@@ -56,6 +56,12 @@ class CpuBackend:
     def to_host(self, array: Any) -> np.ndarray:
         return array
 
+    def wait(self) -> None:
+        """A launch ends before it returns."""
+
+    def release_memory(self) -> None:
+        """NumPy keeps no pool."""
+
     def free_memory(self) -> int:
         return usable_memory()
 

@@ -13,7 +13,7 @@ from gpunet.errors import BackendError
 from gpunet.kernels.binding import map_leaves
 from gpunet.machine import usable_cores
 
-# An allowance for importing CuPy, making a context and loading the kernels.
+# An allowance for importing CuPy, making a context and loading kernels that an earlier run has compiled.
 _GPU_START_SECONDS = 1
 
 
@@ -27,10 +27,17 @@ class Backend(Protocol):
         """Call `kernel(task, *arguments)` for every task, in any order.
 
         Arguments are contiguous device arrays, numbers, `Scratch`, and records of these. `team_size` is
-        how many threads a task can keep busy; without it, the kernel works on tiles and has no barriers.
+        how many threads a task can keep busy; `tile_width` gives exactly one for each resample of a tile.
+        Without it, the kernel works on tiles too, but its threads never wait for each other.
         """
 
     def to_host(self, array: Any) -> np.ndarray: ...
+
+    def wait(self) -> None:
+        """Until all that was launched is done. Only timings need this, as `to_host` waits by itself."""
+
+    def release_memory(self) -> None:
+        """Give back what is cached for later arrays, so that other programs can have it."""
 
     def free_memory(self) -> int:
         """The bytes that can still be allocated."""

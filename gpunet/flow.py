@@ -26,7 +26,7 @@ class WalkedLinks:
         walked = np.ones(pattern.n_links, bool) if self_links else pattern.sources != pattern.targets
         out_starts = np.concatenate([[0], np.cumsum(walked)])[pattern.out_starts].astype(np.int32)
         # A link that is left out comes from an extra node that holds no walkers, which spares a branch.
-        sources = np.where(walked, pattern.sources, np.int32(pattern.n_nodes))[pattern.in_links]
+        sources = np.where(walked[pattern.in_links], pattern.in_sources, np.int32(pattern.n_nodes))
         self.out_links = _neighbours(pattern, out_starts, pattern.tile_order[walked])
         self.sources = _neighbours(pattern, pattern.in_starts, sources)
 

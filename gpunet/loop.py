@@ -69,7 +69,7 @@ class Loop:
         self._batch_size = resources.batch_size
         self._pool: Pool | None = None
         self._engine: Engine | None = None
-        with self._stopwatch("prepare"):
+        with self._stopwatch("prepare"), _memory_needed(backend):
             self._resampler = Resampler(data, recipe, backend)
             pattern = self._resampler.pattern
             self._links = WalkedLinks(pattern, recipe.self_links, recipe.pagerank)
@@ -87,10 +87,11 @@ class Loop:
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         if self._pool:
             self._pool.close()
+        self.backend.release_memory()
 
     def observed(self) -> Measures:
         """The measures of the observed network, without the axis of resamples."""
-        with self._stopwatch("observed"):
+        with self._stopwatch("observed"), _memory_needed(self.backend):
             keys = random_keys(self._recipe.seed, Stream.OBSERVED_SEARCHES, range(1), OBSERVED_TRIALS)
             finish = self._start(self._observed_walks, keys, Stopwatch())
             return {name: rows[0] for name, rows in finish().items()}
@@ -100,9 +101,10 @@ class Loop:
         batch_size = self.batch_size()
         waiting = deque(resamples for resamples in wanted if resamples)
         started: deque[tuple[range, Callable[[], Measures]]] = deque()
+        most_started = 2 if self._pool else 1
         while waiting or started:
             try:
-                if waiting and len(started) <= (self._pool is not None):
+                if waiting and len(started) < most_started:
                     resamples = waiting[0][:batch_size]
                     started.append((resamples, self._start_resamples(resamples)))
                     if rest := waiting.popleft()[batch_size:]:
@@ -111,7 +113,7 @@ class Loop:
                 measures = started[0][1]()
             except MemoryError as error:  # CuPy's OutOfMemoryError is one.
                 if batch_size <= self.backend.tile_width:
-                    raise BackendError(_out_of_memory(self.backend)) from error
+                    raise _out_of_memory(self.backend) from error
                 batch_size //= 2
                 while started:
                     waiting.appendleft(started.pop()[0])
@@ -125,6 +127,7 @@ class Loop:
     def _start_resamples(self, resamples: range) -> Callable[[], Measures]:
         with self._stopwatch("resample"):
             walks = Walks(self._links, self._resampler.draw(resamples), self._observed_walks)
+            self.backend.wait()
         keys = random_keys(self._recipe.seed, Stream.SEARCHES, resamples, self._recipe.trials)
         return self._start(walks, keys, self._stopwatch)
 
@@ -158,9 +161,20 @@ class Loop:
         return self._resampler.fit_batch(ideal, needed)
 
 
-def _out_of_memory(backend: Backend) -> str:
+@contextmanager
+def _memory_needed(backend: Backend) -> Iterator[None]:
+    """Around work that a smaller batch would not shrink."""
+    try:
+        yield
+    except MemoryError as error:
+        raise _out_of_memory(backend) from error
+
+
+def _out_of_memory(backend: Backend) -> BackendError:
     remedy = "use a larger GPU or the cpu backend" if backend.name == "cuda" else "use a machine with more"
-    return f"There is too little memory for even the smallest batch of this network. Free some, or {remedy}."
+    return BackendError(
+        f"There is too little memory for even the smallest batch of this network. Free some, or {remedy}."
+    )
 
 
 def _pool_size(n_links: int, n_searches: int, workers: int | None) -> int:

@@ -27,8 +27,9 @@ class MapEquation:
         self._pattern = pattern
         self._backend = pattern.backend
         self._n = pattern.n_nodes
-        in_sources = pattern.sources[pattern.in_links]
-        links = Links(self._n, pattern.out_starts, pattern.targets, pattern.in_starts, in_sources, pattern.in_links)
+        links = Links(
+            self._n, pattern.out_starts, pattern.targets, pattern.in_starts, pattern.in_sources, pattern.in_links
+        )
         self._links = to_device(self._backend, links)
 
     def search(self, flow: Flow, keys: np.ndarray) -> Any:

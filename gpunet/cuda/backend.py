@@ -12,7 +12,7 @@ from gpunet.kernels.binding import Scratch, leaves, scratch_bytes, signature_of
 
 WARP = 32
 _TEAM_WIDTHS = (256, 192, 96, 64, 32)
-# At this width an H100 runs 1000 teams at once.
+# At this width an H100 runs 1000 teams at once, if their scratch fits.
 _NARROWEST_BUSY_TEAM = 96
 # Kernels on tiles need one warp a task. Blocks of several make full use of a multiprocessor.
 _WARPS_PER_TILE_BLOCK = 4
@@ -59,6 +59,12 @@ class CudaBackend:
     def to_host(self, array: Any) -> np.ndarray:
         return array.get()
 
+    def wait(self) -> None:
+        cupy.cuda.get_current_stream().synchronize()
+
+    def release_memory(self) -> None:
+        cupy.get_default_memory_pool().free_all_blocks()
+
     def free_memory(self) -> int:
         """Within CuPy's limit (CUPY_GPU_MEMORY_LIMIT), if one is set."""
         pool = cupy.get_default_memory_pool()
@@ -89,6 +95,7 @@ class CudaBackend:
         return cupy.RawKernel(source, ENTRY_POINT, options=COMPILER_OPTIONS)
 
     def _parameters(self, arguments: tuple[Any, ...], n_teams: int) -> Iterator[Any]:
+        """In the order and types of the signature that `translate` writes. CuPy does not check them."""
         for leaf in leaves(arguments):
             if np.isscalar(leaf):
                 yield np.asarray(leaf)[()]

@@ -38,6 +38,7 @@ class Pattern:
         by_target = sp.csr_array((links, self.targets, self.out_starts), matrix.shape).tocsc()
         self.in_starts = by_target.indptr.astype(np.int32)
         self.in_links = by_target.data  # The CSR position of each link of a tile.
+        self.in_sources = by_target.indices.astype(np.int32, copy=False)
         self.tile_order = np.empty_like(links)  # The inverse.
         self.tile_order[self.in_links] = links
         cuts = np.append(np.arange(0, self.n_links, _WORK_PER_CHUNK), self.n_links)
@@ -79,7 +80,8 @@ class NetworkBatch:
         rows = backend.xp.empty((len(self.tiles) * backend.tile_width, pattern.n_links), self.tiles.dtype)
         chunks = pattern.link_chunks
         backend.launch(untile, len(self.tiles) * chunks.n, chunks, pattern.device_tile_order, self.tiles, rows)
-        return rows[: len(self)]
+        # A view would keep a whole tile's rows alive for the one observed network.
+        return rows[:1].copy() if len(self) == 1 else rows[: len(self)]
 
     def to_scipy(self, index: int) -> sp.csr_array:
         """One network of the batch, rows citing columns."""

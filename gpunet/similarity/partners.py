@@ -33,8 +33,9 @@ class PartnerSearch:
         self._pattern = pattern
         self._backend = backend = pattern.backend
         n = pattern.n_nodes
-        in_sources = pattern.sources[pattern.in_links]
-        links = Citations(n, pattern.out_starts, pattern.targets, pattern.tile_order, pattern.in_starts, in_sources)
+        links = Citations(
+            n, pattern.out_starts, pattern.targets, pattern.tile_order, pattern.in_starts, pattern.in_sources
+        )
         self._links = to_device(backend, links)
         self._node_chunks = to_device(backend, balanced_chunks(pattern.out_starts))
         self._capacity = n + min(_SPARE_ROOM, n * n)

@@ -81,6 +81,12 @@ class EmulatedCudaBackend(CudaBackend):
     def free_memory(self):
         return self._memory
 
+    def wait(self):
+        pass
+
+    def release_memory(self):
+        pass
+
     def _compile(self, source):
         header = Path(__file__).with_name("emulator.hpp").read_text()
         start = f'extern "C" int start(unsigned* shape, void** p) {{ return launch({ENTRY_POINT}, shape, p); }}'
