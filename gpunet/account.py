@@ -1,7 +1,11 @@
 """What became of the rows that were read."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
+
+LEFT_OUT = "Left out "
+_PLURAL = re.compile(r"(?<=[a-z]{3})(?<!ss)(?<!vertice)s\b")
 
 
 @dataclass
@@ -24,7 +28,7 @@ class Account:
     def lines(self) -> list[str]:
         files = f" from {len(self.files):,} files" * (len(self.files) > 1)
         lines = [f"Read {_listed(self.read)}{files}."] * bool(self.read)
-        lines += [f"Left out {count:,} {what}." for what, count in self.dropped.items() if count]
+        lines += [f"{LEFT_OUT}{_counted(count, what)}." for what, count in self.dropped.items() if count]
         lines += [f"Kept {_listed(self.kept)}."] * bool(self.kept)
         if most_cited := (+self.unmatched).most_common(10):
             lines.append(
@@ -36,5 +40,9 @@ class Account:
         return "\n".join(self.lines())
 
 
+def _counted(count: int, things: str) -> str:
+    return f"{count:,} {_PLURAL.sub('', things, count=1) if count == 1 else things}"
+
+
 def _listed(counts: Counter[str]) -> str:
-    return " and ".join(f"{count:,} {what}" for what, count in counts.items())
+    return " and ".join(_counted(count, what) for what, count in counts.items())

@@ -31,7 +31,7 @@ def cut_into_periods(data: Network, window: int, citation_window: int | None) ->
     periods = {}
     for start in range(first, last + 1, window):
         end = min(start + window - 1, last)
-        label = f"{start}–{end}" if end > start else f"{start}"
+        label = f"{start}-{end}" if end > start else f"{start}"
         chosen = (years >= start) & (years <= end)
         if rows.articles is None:
             chosen &= rows.targets >= 0

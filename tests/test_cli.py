@@ -98,7 +98,7 @@ def test_options_have_the_names_and_defaults_of_python():
     }
     for function, group in groups.items():
         parameters = inspect.signature(function).parameters
-        assert {option.name: str(option.default) for option in group} == {
+        assert {option.name: str(option.default).strip("[']") for option in group} == {
             o.name: str(parameters[o.name].default) for o in group
         }
 
@@ -136,4 +136,4 @@ def test_help_imports_nothing_heavy():
 @pytest.mark.parametrize("file", ["networks/socialscience2004.net", "articles/social_networks_references.csv.gz"])
 def test_analyze_runs_on_real_data(run_cli, file):
     status, printed = run_cli("analyze", real_file(file), "-n", 10)
-    assert status == 0 and "have a core" in printed
+    assert status == 0 and "cores of several nodes" in printed

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import gpunet
@@ -87,6 +88,26 @@ def test_on_the_references_poisson_falls_far_short():
     assert at_ten["theory"].tolist() == pytest.approx([40.1, 40.1, 14.11, 10], abs=0.05)
     assert at_ten["measured"].tolist() == pytest.approx([40.1, 40.1, 14.11, 10], rel=0.04)
     assert result.fitted_exponent == pytest.approx(0.733, abs=0.0005)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_verdict_holds_whatever_the_seed(seed):
+    """Two fields that are each tied by one article of many citations: only Poisson trusts the ties."""
+    clique = [(f"{f}{i}", f"{f}{j}") for f in "ab" for i in range(4) for j in range(4) if i != j]
+    rows = [(f"{s}{t}{k}", s, t, 1) for s, t in clique for k in range(20)]
+    rows += [("tie", "c", "a0", 60), ("back", "a0", "c", 60), ("weak", "c", "b0", 5), ("weak back", "b0", "c", 5)]
+    data = pd.DataFrame(rows, columns=["article", "source", "target", "weight"])
+    result = gpunet.compare(data, scheme="article,multinomial,poisson", n_resamples=200, engine="batched", rng=seed)
+    gaps = result.schemes.set_index("scheme")["core_gap"]
+    assert gaps["article"] == gaps["multinomial"] == 0 and gaps["poisson"] > 0.02
+    assert any("matters" in line and "(poisson)" in line and "multinomial" not in line for line in result.findings())
+
+
+def test_one_article_can_be_compared_and_schemes_given_one_by_one(run_cli, tmp_path):
+    (tmp_path / "one.csv").write_text("article,source,target\n1,a,b\n1,a,c\n")
+    status, printed = run_cli("compare", "one.csv", "-n", 10, "--scheme", "article", "--scheme", "poisson,none")
+    assert status == 0 and "Kept 1 article and" in printed
+    assert list(gpunet.load("gpunet-results").analyses) == ["article", "poisson", "none"]
 
 
 def test_the_command_runs_on_enron(run_cli):

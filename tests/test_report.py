@@ -114,3 +114,12 @@ def test_the_terminal_shows_names_as_they_are(capsys):
 
     say(HOSTILE[4])
     assert capsys.readouterr().out == "[bold]日本語 [31m\n"
+
+
+def test_the_text_owns_up_to_what_was_left_out_and_to_too_few_resamples(tmp_path):
+    links = pd.DataFrame({"source": list("abcx"), "target": list("bcaa"), "weight": [105_275, 105_275, 105_275, 1]})
+    result = gpunet.analyze(gpunet.read(links, exclude="x"), n_resamples=10, rng=1)
+    assert "the node 'x'" in result.methods()
+    assert "tied with 2 others" in repr(result) and "need at least 40 resamples" in repr(result)
+    gpunet.timeline([links, links], n_resamples=10, output=tmp_path)
+    assert "315826" in (tmp_path / "report.html").read_text("utf-8")

@@ -108,6 +108,15 @@ def test_a_users_file_of_the_same_name_is_never_replaced(corpus, tmp_path, name)
     assert (tmp_path / name).read_text() == "mine"
 
 
+def test_pairs_may_add_to_a_folder_but_not_drop_from_it(corpus, tmp_path):
+    gpunet.pairs(corpus, output=tmp_path)
+    gpunet.pairs(corpus, neighbours=2, levels=2, output=tmp_path)
+    before = files_of(tmp_path)
+    with pytest.raises(gpunet.InputError, match="2 neighbours, which this one would drop"):
+        gpunet.pairs(corpus, levels=3, output=tmp_path)
+    assert files_of(tmp_path) == before and "neighbours.csv" in before
+
+
 def test_two_runs_cannot_share_a_folder(corpus, tmp_path):
     with claim_folder(tmp_path, {}, False), pytest.raises(gpunet.InputError, match="Another run"):
         gpunet.analyze(corpus, n_resamples=10, output=tmp_path, overwrite=True)

@@ -178,7 +178,7 @@ def test_an_article_in_two_files_counts_once_unless_they_split_it(tmp_path):
     (tmp_path / "notes.docx").touch()
     corpus = gpunet.read(tmp_path, tmp_path / "a.csv")
     assert links_of(corpus) == dict.fromkeys([("J", "K"), ("J", "L"), ("K", "J"), ("K", "L")], 1)
-    assert all(part in str(corpus.account) for part in ("1 duplicate articles", "notes.docx", "given twice"))
+    assert all(part in str(corpus.account) for part in ("1 duplicate article.", "notes.docx", "given twice"))
 
 
 def test_spellings_of_a_name_are_one_node_but_codes_are_not(read):

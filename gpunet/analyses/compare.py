@@ -12,6 +12,7 @@ from gpunet.analyses.comparison import Comparison
 from gpunet.analyses.job import Job, identity_of
 from gpunet.analyses.link_tables import Watched, link_tables
 from gpunet.analyses.options import Options, plan_from, settings_by_scheme
+from gpunet.analyses.tabulate import TOP_NODES
 from gpunet.backend import core_seconds_for
 from gpunet.loop import Study
 from gpunet.network import Corpus
@@ -22,11 +23,12 @@ from gpunet.seeds import Stream, generator
 from gpunet.settings import partings_allowed
 from gpunet.stats.distances import cores_as_clusters, partition_distance, ranking_distance
 from gpunet.stats.links import sample_links
+from gpunet.stats.precision import gap_between
 from gpunet.stats.ranks import ranks
 from gpunet.stats.significance import core_nodes
 
 _PAIRS_OF_RANKINGS = 30
-_TOP_NODES = 20
+_CORE_RANGE = ["core_pagerank_low", "core_pagerank_high"]
 
 
 def compare(data: Any, *, scheme: str | Sequence[str] | None = None, **options: Unpack[Options]) -> Comparison:
@@ -70,10 +72,10 @@ def compare(data: Any, *, scheme: str | Sequence[str] | None = None, **options: 
 
 
 def _scheme_table(analyses: dict[str, Analysis]) -> pd.DataFrame:
-    rows = []
+    rows, reference = [], analyses[min(analyses, key=lambda scheme: scheme == "none")]
     for scheme, analysis in analyses.items():
         nodes, summary = analysis.nodes, analysis.run["summary"]
-        top = nodes.nsmallest(_TOP_NODES, "rank")
+        top = nodes.nsmallest(TOP_NODES, "rank")
         rankings = ranks(analysis.pageranks[: 2 * _PAIRS_OF_RANKINGS])
         apart = [
             ranking_distance(*pair, nodes["pagerank"]) for pair in zip(rankings[::2], rankings[1::2], strict=False)
@@ -82,6 +84,8 @@ def _scheme_table(analyses: dict[str, Analysis]) -> pd.DataFrame:
         row = {"scheme": scheme} | {
             name: summary[name] for name in ("core_pagerank", "modules_in_resamples") if name in summary
         }
+        if not analysis.modules.empty:
+            row["core_gap"] = gap_between(*(each.modules[_CORE_RANGE].to_numpy() for each in (reference, analysis)))
         row |= {
             "interval_width": ((top["pagerank_high"] - top["pagerank_low"]) / top["pagerank"]).median(),
             "rank_range": (top["rank_high"] - top["rank_low"] + 1).mean(),

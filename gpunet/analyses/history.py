@@ -75,7 +75,8 @@ class Timeline(Result):
             "Each block is a module, as high as its PageRank, with its significant core darker. Streams follow nodes "
             "from one period to the next."
         )
-        size = (min(5 + 0.6 * len(self.run["summary"]["periods"]), 16), 1.5 + 3.5 * len(self._schemes))
+        columns = sum(max(0.6, 0.1 * len(label)) for label in self.run["summary"]["periods"])  # In inches.
+        size = (min(5 + columns, 20), 1.5 + 3.5 * len(self._schemes))
         return [Figure("alluvial", caption, self.plot_alluvial, size)]
 
     def _export_more(self, folder: Path) -> None:

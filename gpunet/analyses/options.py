@@ -69,7 +69,7 @@ def plan_from(options: Mapping[str, Any], data: Network) -> Plan:
 
 def settings_by_scheme(settings: Settings, schemes: str | Sequence[str], data: Network) -> dict[str, Settings]:
     """For several schemes, given in a list or with commas between them."""
-    given = schemes.split(",") if isinstance(schemes, str) else schemes
+    given = (schemes if isinstance(schemes, str) else ",".join(schemes)).split(",") if schemes else []
     names = [resolve_scheme(name.strip(), data) for name in given]
     if not names:
         raise InputError("Name at least one scheme.")

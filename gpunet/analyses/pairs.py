@@ -69,7 +69,12 @@ def pairs(
     seed = destination.seed(rng)
     picking = {"strategy": strategy, "top": top and int(top), "drop": float(drop), "mix": float(mix)}
     identity = {"command": "pairs", "fingerprint": data.fingerprint, "seed": seed, **picking}
-    job = Job(identity, Resources(backend=backend, workers=workers), destination, _core_seconds(data))
+    # A later run in the same folder may add to these, but not drop or change them.
+    extras = [f"level {level}" for level in range(2, min(levels, data.n_nodes) + 1)]
+    extras += [f"{neighbours} neighbours"] * bool(neighbours) + [f"a sweep of {repeats} repeats"] * sweep
+    job = Job(
+        identity | {"extras": extras}, Resources(backend=backend, workers=workers), destination, _core_seconds(data)
+    )
     with job.running():
         with job.stopwatch("pairs"):
             tables, summary = _tabulate(data, list(_levels(job, data, chosen, levels, block_size)))

@@ -10,7 +10,7 @@ from gpunet.measures import Measured
 from gpunet.network import Corpus, Network
 from gpunet.settings import Settings
 from gpunet.stats.cores import groups_of
-from gpunet.stats.precision import core_share_range, interval_end_margin
+from gpunet.stats.precision import core_weight_range, interval_end_margin
 from gpunet.stats.ranks import pagerank_interval, rank_interval, ranks
 from gpunet.stats.significance import Cores, significant_cores
 
@@ -45,12 +45,15 @@ def tabulate(data: Network, measured: Measured, settings: Settings) -> tuple[dic
             "support": cores.support,
             "secondary_core": cores.secondary,
         }
-        modules = _module_table(data, module_of, pagerank, cores)
+        least, most = core_weight_range(module_of, partitions, pagerank, settings.confidence)
+        modules = _module_table(data, module_of, pagerank, cores).assign(
+            core_pagerank_low=least, core_pagerank_high=most
+        )
         summary |= {
             "modules": int(observed["n_modules"]),
             "modules_in_resamples": float(resampled["n_modules"].mean()),
             "core_pagerank": float(pagerank[cores.core].sum()),
-            "core_pagerank_range": core_share_range(module_of, partitions, pagerank, settings.confidence),
+            "core_pagerank_range": [float(least.sum()), float(most.sum())],
         }
         if "codelengths" in observed:
             summary["codelength"] = float(observed["codelengths"])

@@ -122,9 +122,9 @@ def _periods_of(data: Any, window: int, citation_window: int | None) -> tuple[di
     else:
         periods, account = cut_into_periods(as_data(data), window, citation_window)
     if len(periods) < 2:
-        raise InputError(
-            f"A timeline needs at least two periods with links, and there are {len(periods)}. Try a smaller window."
-        )
+        found = f"only {min(periods)}" if periods else "none"
+        remedy = "Try a smaller window." if "-" in found and window > 1 else "Give data from more years."
+        raise InputError(f"A timeline needs at least two periods with links, and this data has {found}. {remedy}")
     return periods, account
 
 

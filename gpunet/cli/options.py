@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from gpunet.cli.terminal import say
 from gpunet.errors import InputError
 from gpunet.settings import (
     BACKENDS,
@@ -81,13 +82,13 @@ ANALYSING = [
     _running("client", str, None, "The address of a Dask scheduler to run on.", "--scheduler"),
     _running("batch_size", int, None, "Resamples drawn at once. By default, sized from free memory."),
 ]
-SOME_SCHEMES = [_resampling("scheme", str, None, "Only these schemes, with commas between them.")]
+SOME_SCHEMES = [_resampling("scheme", list[str], None, "Only these schemes, with commas between them.")]
 _time, _pairs = _group("Time"), _group("Pairs")
 PERIODS = [
     _time("window", int, 1, "The years in a period."),
     _time("citation_window", int, None, "Keep only references that are at most this many years old."),
     _time("least_pagerank", float, 0.01, "The PageRank that a group needs for its changes to be events."),
-    _resampling("scheme", str, "auto", "How to resample; several, with commas, get a row each.", choices=SCHEMES),
+    _resampling("scheme", list[str], ["auto"], "How to resample; several get a row each.", choices=SCHEMES),
 ]
 PAIRING = [
     _pairs("strategy", str, "max", "How a node picks its partner.", choices=STRATEGIES),
@@ -125,7 +126,14 @@ def with_options(*groups: Group) -> Callable[[Callable[..., None]], Callable[...
                 values["infomap_options"] = dict(map(_name_and_value, values["infomap_options"]))
             if "exponent" in values:
                 values["exponent"] = _parsed(values["exponent"])
-            command(**values)
+            try:
+                command(**values)
+            except KeyboardInterrupt:
+                if "n_resamples" in values:
+                    say(
+                        "Stopped. The finished resamples are kept, and the same command goes on from them.", stderr=True
+                    )
+                raise
 
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

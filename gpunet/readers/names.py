@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from gpunet.account import Account
+from gpunet.account import LEFT_OUT, Account
 from gpunet.errors import InputError
 from gpunet.readers.cells import BLANK, Coded, pooled
 from gpunet.readers.table import Table
@@ -137,6 +137,7 @@ def exclude(tables: Sequence[Table], unwanted: Sequence[str], account: Account) 
         meant = {given} & names or {name for name in names if _loose_key(name) == _loose_key(given)}
         account.notes += [f"There is no node {given!r} to exclude."] * (not meant)
         dropped |= meant
+    account.notes += [f"{LEFT_OUT}the node {name!r}." for name in sorted(dropped)]
 
     def blanked(column: Coded) -> Coded:
         return column.recoded(

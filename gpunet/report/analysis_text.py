@@ -1,15 +1,18 @@
 """The findings and methods of one analysis."""
 
+import math
+
 import pandas as pd
 
 from gpunet.report import wording
 from gpunet.report.wording import Run, counted, percent
+from gpunet.settings import as_written
 
 
 def findings(run: Run, nodes: pd.DataFrame, modules: pd.DataFrame) -> list[str]:
     return [
         wording.data_sentence(run),
-        *([] if modules.empty else _on_modules(run, nodes, modules)),
+        *([] if modules.empty else _on_modules(run, modules)),
         *_on_ranks(run, nodes),
         _on_sparseness(run),
         _on_precision(run),
@@ -20,6 +23,7 @@ def methods(run: Run) -> str:
     settings = run["settings"]
     sentences = [
         wording.data_sentence(run),
+        wording.selection_sentence(run),
         f"We made {counted(settings['n_resamples'], 'bootstrap network')} by "
         f"{wording.scheme_phrase(settings['scheme'], settings)}.",
         wording.ranking_methods(settings),
@@ -29,16 +33,18 @@ def methods(run: Run) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _on_modules(run: Run, nodes: pd.DataFrame, modules: pd.DataFrame) -> list[str]:
+def _on_modules(run: Run, modules: pd.DataFrame) -> list[str]:
     real = modules[~modules["trivial"]]
     n_modules = run["summary"]["modules"]
     besides = f", besides {counted(len(modules) - n_modules, 'node')} alone" * (len(modules) > n_modules)
     found = [
         f"It has {counted(n_modules, 'module')}{besides}. At {percent(run['settings']['confidence'])} confidence, "
-        f"{len(real):,} of them have a core of several nodes, and {real['distinct'].sum():,} of those are distinct "
-        f"from every other. The cores hold {nodes['core'].sum():,} nodes and {run['summary']['core_pagerank']:.1%} "
-        "of the PageRank."
+        f"there {'is' if len(real) == 1 else 'are'} {counted(len(real), 'core')} of several nodes, "
+        f"{real['distinct'].sum():,} of them distinct from every other, with {real['core_size'].sum():,} nodes and "
+        f"{real['core_pagerank'].sum():.1%} of the PageRank."
     ]
+    if len(real) < len(modules):
+        found[0] += f" With those of one node, the cores hold {run['summary']['core_pagerank']:.1%}."
     if n_unproven := (~modules["proven"]).sum():
         found.append(
             f"In {counted(n_unproven, 'module')} the search for the core reached its limit of work: the core is "
@@ -50,7 +56,9 @@ def _on_modules(run: Run, nodes: pd.DataFrame, modules: pd.DataFrame) -> list[st
 def _on_ranks(run: Run, nodes: pd.DataFrame) -> list[str]:
     settings, first = run["settings"], nodes.loc[nodes["pagerank"].idxmax()]
     ranks = f"ranks {first['rank_low']} to {first['rank_high']}" if first["rank_high"] > 1 else "that rank alone"
-    found = [f"{first['name']} ranks first; its {percent(settings['level'])} interval holds {ranks}."]
+    n_tied = (nodes["rank"] == 1).sum() - 1
+    tied = f", tied with {counted(n_tied, 'other')}" * bool(n_tied)
+    found = [f"{first['name']} ranks first{tied}; its {percent(settings['level'])} interval holds {ranks}."]
     if len(nodes) > settings["top_k"]:
         secure = ((nodes["rank"] <= settings["top_k"]) & (nodes["rank_high"] <= settings["top_k"])).sum()
         found[0] += f" Of the top {settings['top_k']}, {secure} have their whole interval there."
@@ -71,7 +79,9 @@ def _on_sparseness(run: Run) -> str:
 
 
 def _on_precision(run: Run) -> str:
-    summary = run["summary"]
+    summary, level = run["summary"], run["settings"]["level"]
+    if run["settings"]["n_resamples"] < (needed := math.ceil(2 / (1 - as_written(level)))):
+        return f"The intervals are too narrow: those of {percent(level)} need at least {needed:,} resamples."
     sentence = (
         "More resamples could still move the ends of a top node's interval by about "
         f"{summary['interval_end_margin']:.0%} of its width"

@@ -8,8 +8,8 @@ import pandas as pd
 from gpunet.report import wording
 from gpunet.report.wording import Run, counted, listed
 
-# Cores differ beyond noise where two schemes are this many times as far apart as each is from itself.
-_BEYOND_NOISE = 1.5
+# Of the PageRank. The distances between cores are no guide to this: they can double with the seed.
+_GAP_THAT_MATTERS = 0.01
 
 
 def findings(run: Run, tables: dict[str, pd.DataFrame]) -> list[str]:
@@ -19,7 +19,7 @@ def findings(run: Run, tables: dict[str, pd.DataFrame]) -> list[str]:
     if resampling.empty:
         return found
     if "core_pagerank" in schemes:
-        found += _on_cores(schemes, tables.get("core_distances"))
+        found += _on_cores(schemes)
     found.append(f"The top nodes' intervals span {_each(resampling['interval_width'], '.1%')} of their PageRank.")
     if "link_variance" in tables:
         variance = tables["link_variance"]
@@ -29,9 +29,9 @@ def findings(run: Run, tables: dict[str, pd.DataFrame]) -> list[str]:
             f"{_each(near_ten.set_index('scheme')['measured'], ',.1f')}."
         )
     if (exponent := run["summary"]["fitted_exponent"]) is not None:
+        assumed = f"; minimal assumed w^{run['settings']['exponent']:.3g}" * ("minimal" in schemes.index)
         found.append(
-            f"A link of weight w comes from about w^{exponent:.3f} articles; minimal "
-            f"assumed w^{run['settings']['exponent']:.3g}. "
+            f"A link of weight w comes from about w^{exponent:.3f} articles{assumed}. "
             f"For similar data without articles, use --exponent {exponent:.3f}."
         )
     else:
@@ -48,6 +48,7 @@ def methods(run: Run) -> str:
     schemes = "; by ".join(wording.scheme_phrase(scheme, settings) for scheme in settings["scheme"])
     sentences = [
         wording.data_sentence(run),
+        wording.selection_sentence(run),
         f"We made {counted(settings['n_resamples'], 'bootstrap network')} in each of these ways: by {schemes}.",
         wording.ranking_methods(settings),
         wording.clustering_methods(run),
@@ -59,23 +60,21 @@ def methods(run: Run) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _on_cores(schemes: pd.DataFrame, distances: pd.DataFrame | None) -> Iterator[str]:
+def _on_cores(schemes: pd.DataFrame) -> Iterator[str]:
     shares = schemes["core_pagerank"].drop("none", errors="ignore")
     reference, others = shares.index[0], shares.index[1:]
     yield f"The significant cores hold {_each(shares, '.1%')} of the PageRank."
-    if distances is not None and len(others):
-        between = distances.set_index("scheme")
-        noise = {name: (between.loc[name, name] + between.loc[reference, reference]) / 2 for name in others}
-        differing = [name for name in others if between.loc[reference, name] > _BEYOND_NOISE * noise[name] + 1e-3]
-        if differing:
+    if "core_gap" in schemes:
+        gaps = schemes["core_gap"][others]
+        if len(differing := gaps[gaps >= _GAP_THAT_MATTERS]):
             yield (
-                f"The choice matters: the cores under {listed(differing)} differ from "
-                f"those under {reference} by more than noise."
+                f"The choice matters: beyond noise, the cores differ from those under {reference} by "
+                f"{_each(differing, '.1%')} of the PageRank."
             )
-        if alike := [name for name in others if name not in differing]:
+        if len(alike := gaps[gaps < _GAP_THAT_MATTERS]):
             yield (
-                f"The cores under {listed(alike)} differ from those under {reference} "
-                "little more than two runs of one scheme do."
+                f"Beyond noise, the cores under {listed(list(alike.index))} differ from those under {reference} by "
+                f"less than {_GAP_THAT_MATTERS:.0%} of the PageRank."
             )
     if "none" in schemes.index and shares[reference] < 1 - 1e-9:
         outside = max(1 - schemes.loc["none", "core_pagerank"], 0)

@@ -77,7 +77,7 @@ def _template(name: str) -> jinja2.Template:
 
 def _as_json(table: pd.DataFrame) -> dict[str, Any]:
     rounded = {
-        name: column.map("{:.5g}".format).astype(float)
+        name: column.map("{:.5g}".format).astype(float).mask(column.abs() >= 10**4, column.round())
         for name, column in table[:MOST_ROWS].items()
         if column.dtype.kind == "f"
     }

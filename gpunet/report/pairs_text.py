@@ -46,6 +46,7 @@ def methods(run: Run) -> str:
         picked += f", with probability {settings['mix']:g}, and otherwise the most similar of all"
     sentences = [
         wording.data_sentence(run),
+        wording.selection_sentence(run),
         f"The similarity of two nodes was the cosine of their outgoing weights, and each node picked {picked}.",
         "Pairs were taken by falling similarity: two new nodes founded a core community, one new node joined its "
         "partner's, and a pair across two core communities, a tide, linked them into a real community.",
@@ -54,7 +55,7 @@ def methods(run: Run) -> str:
         sentences.append("For each further level, real communities were merged into nodes, with their weights summed.")
     if settings["repeats"]:
         sentences.append(f"Each point of the sweep is the mean of {counted(settings['repeats'], 'repeat')}.")
-    return " ".join([*sentences, wording.software_sentence(run)])
+    return " ".join(filter(None, [*sentences, wording.software_sentence(run)]))
 
 
 def _counts(counts: Run) -> str:

@@ -23,9 +23,10 @@ def findings(run: Run, events: pd.DataFrame, periods: pd.DataFrame) -> list[str]
             [counted(counts[kind], kind) for kind in _TELLINGS if kind in counts] or ["no significant change"]
         )
         found.append(f"Under the {scheme} scheme, the periods show {told}.")
-    first = events[events["scheme"] == run["settings"]["scheme"][0]]
+    first_scheme, *others = run["settings"]["scheme"]
+    first, under = events[events["scheme"] == first_scheme], f", under {first_scheme}" * bool(others)
     for _, event in first.nlargest(_MOST_EVENTS_TOLD, "pagerank").sort_index().iterrows():
-        sentence = f"{event['period']}: {_TELLINGS[event['event']].format(**event)}"
+        sentence = f"{event['period']}{under}: {_TELLINGS[event['event']].format(**event)}"
         if event["other_group"]:
             sentence += f"; their coupling goes from {event['coupling_before']:.1%} to {event['coupling_after']:.1%}"
         found.append(sentence + ".")
@@ -40,7 +41,7 @@ def findings(run: Run, events: pd.DataFrame, periods: pd.DataFrame) -> list[str]
 def methods(run: Run) -> str:
     settings = run["settings"]
     schemes = "; and by ".join(wording.scheme_phrase(scheme, settings) for scheme in settings["scheme"])
-    sentences = [_data_sentence(run)]
+    sentences = [_data_sentence(run), wording.selection_sentence(run)]
     if settings["citation_window"] is not None:
         sentences.append(f"Only references at most {counted(settings['citation_window'], 'year')} old were kept.")
     sentences += [
@@ -54,7 +55,7 @@ def methods(run: Run) -> str:
         "with over half of its PageRank on nodes absent in the period before, and an end is the reverse.",
         wording.software_sentence(run),
     ]
-    return " ".join(sentences)
+    return " ".join(filter(None, sentences))
 
 
 def _data_sentence(run: Run) -> str:

@@ -1,7 +1,10 @@
 """Sentences that several reports share."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
+
+from gpunet.account import LEFT_OUT
 
 Run = dict[str, Any]
 
@@ -42,6 +45,13 @@ def data_sentence(run: Run) -> str:
     if data["years"] and data["years"][0] < data["years"][1]:
         sentence += ", with the years {}–{} pooled".format(*data["years"])
     return sentence + "."
+
+
+def selection_sentence(run: Run) -> str:
+    lines = [line for line in run["input"]["account"] if line.startswith(LEFT_OUT)]
+    # An account names the option that would keep them, which is of no use in a paper.
+    parts = [re.sub(r" \(--.*\)", "", line.removeprefix(LEFT_OUT).removesuffix(".")) for line in lines]
+    return f"We had left out {listed(parts)}." if parts else ""
 
 
 def scheme_phrase(scheme: str, settings: Run) -> str:

@@ -24,10 +24,16 @@ def interval_end_margin(resampled: np.ndarray, level: float) -> float:
     return float(np.median(moves[width > 0] / width[width > 0])) if (width > 0).any() else 0.0
 
 
-def core_share_range(
+def core_weight_range(
     module_of: np.ndarray, partitions: np.ndarray, weights: np.ndarray, confidence: float
-) -> list[float]:
-    """The weight in cores, were the confidence higher or lower by its margin of error."""
+) -> list[np.ndarray]:
+    """The weight of each module's core, were the confidence higher or lower by its margin of error."""
     labels, margin = np.ascontiguousarray(partitions.T), _margin(confidence, len(partitions))
     allowances = (max(0, round((1 - confidence + change) * len(partitions))) for change in (-margin, margin))
-    return [float(weights[core_nodes(module_of, labels, weights, allowed)].sum()) for allowed in allowances]
+    compact = np.unique(module_of, return_inverse=True)[1]
+    return [np.bincount(compact, weights * core_nodes(module_of, labels, weights, allowed)) for allowed in allowances]
+
+
+def gap_between(one: np.ndarray, other: np.ndarray) -> float:
+    """The total distance between two sets of ranges, each given as rows of a low and a high end."""
+    return float(np.maximum(np.maximum(one[:, 0] - other[:, 1], other[:, 0] - one[:, 1]), 0).sum())

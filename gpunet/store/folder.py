@@ -124,11 +124,13 @@ def claim_folder(path: str | os.PathLike[str], identity: dict[str, Any], overwri
 
 
 def _require_same(path: Path, stored: dict[str, Any], wanted: dict[str, Any]) -> None:
-    if differences := [
+    lost = [extra for extra in stored.get("extras", ()) if extra not in wanted.get("extras", ())]
+    differences = [
         "other data" if name == "fingerprint" else f"{name} {stored.get(name)!r}, not {wanted.get(name)!r}"
         for name in wanted | stored
-        if stored.get(name) != wanted.get(name)
-    ]:
+        if stored.get(name) != wanted.get(name) and name != "extras"
+    ]
+    if differences := differences + [f"{extra}, which this one would drop" for extra in lost]:
         raise InputError(
             f"{path} holds a run with {'; '.join(differences[:3])}. Choose another output folder, or replace "
             "that run with overwrite (--overwrite)."

@@ -12,9 +12,8 @@ _WEIGHT = "Link weight"
 def plot_variance(ax: Any, table: pd.DataFrame) -> Any:
     ax = prepared(ax, _WEIGHT, "Variance")
     _measured_and_theory(ax, table[table["measured"] > 0], "weight")
-    if ax.lines:
-        log_axis(ax, "x")
-        log_axis(ax, "y")
+    log_axis(ax, "x")
+    log_axis(ax, "y")
     return ax
 
 

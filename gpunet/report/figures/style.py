@@ -1,5 +1,6 @@
 """What the figures share."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -56,6 +57,8 @@ def name_rows(ax: Any, names: Iterable[str]) -> None:
 
 
 def log_axis(ax: Any, which: str) -> None:
+    if getattr(ax.dataLim, f"minpos{which}") == math.inf:  # Nothing positive is drawn, which a log scale refuses.
+        return
     ax.set(**{f"{which}scale": "log"})
     axis = getattr(ax, f"{which}axis")
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
