@@ -146,6 +146,16 @@ def test_web_of_science_saved_again_by_a_spreadsheet(tmp_path):
     assert gpunet.read(table).fingerprint == gpunet.read(tmp_path).fingerprint
 
 
+@pytest.mark.parametrize("file", ["wos_plain.txt.gz", "wos_tab_utf16.txt.gz"])
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8", "\r"), ("utf-16", "\r\n"), ("cp1252", "\n")])
+def test_web_of_science_in_any_encoding_and_joined_from_two_files(tmp_path, file, encoding, line_end):
+    text = raw_text(file, "utf-16" if "utf16" in file else "utf-8-sig")
+    (tmp_path / "in.txt").write_bytes(line_end.join([*text.splitlines(), ""]).encode(encoding, "replace") * 2)
+    data = gpunet.read(tmp_path / "in.txt")
+    assert data.fingerprint == gpunet.read(real_file(f"exports/{file}")).fingerprint
+    assert data.account.dropped["duplicate records"] == 50
+
+
 def test_options_name_the_columns_of_works_and_citations():
     works = pd.DataFrame({"key": [1, 2], "doi": ["10.1/a", "10.1/b"], "outlet": ["J", "K"], "yr": [2001, 2002]})
     citations = pd.DataFrame({"by": [2, 2, 7], "of": ["10.1/A", "10.1/A", "10.1/b"]})

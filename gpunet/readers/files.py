@@ -101,7 +101,11 @@ def read_lines(path: Path, encoding: str) -> pa.LargeStringArray:
         with open_bytes(path) as stream:
             return pyarrow.csv.read_csv(stream, reading, parsing, converting)["line"].combine_chunks()
     except (UnicodeError, pa.ArrowInvalid) as error:
-        raise not_text(path, encoding) from error
+        if isinstance(error, UnicodeError) or "UTF8" in str(error):
+            raise not_text(path, encoding) from error
+        raise InputError(
+            f"{path}: a line has control characters or is over {BLOCK >> 20} MB. Is it damaged?"
+        ) from error
 
 
 def not_text(path: Path, encoding: str) -> InputError:

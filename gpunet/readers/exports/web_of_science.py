@@ -73,7 +73,8 @@ def _tabbed(path: Path, lines: pa.Array) -> _Works:
     """Quotes mean nothing here, and rows may end in more or fewer tabs than the header, so this is no CSV."""
     tags = lines[0].as_py().rstrip().split("\t")
     trimmed = pc.ascii_rtrim_whitespace(lines)
-    is_record = pc.and_(pc.not_equal(trimmed, ""), pc.not_equal(trimmed, trimmed[0])).to_numpy(zero_copy_only=False)
+    is_header = pc.ends_with(trimmed, trimmed[0].as_py())  # Where files were joined, after a byte-order mark.
+    is_record = pc.and_not(pc.not_equal(trimmed, ""), is_header).to_numpy(zero_copy_only=False)
     cells = pc.split_pattern(lines, "\t")
     starts, n_cells = cells.offsets.to_numpy()[:-1], pc.list_value_length(cells).to_numpy()
     n_filled = n_cells - pc.subtract(pc.binary_length(lines), pc.binary_length(trimmed)).to_numpy()
