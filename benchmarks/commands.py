@@ -35,9 +35,9 @@ def _start_up(folder: Path, backend: list[str]) -> None:
     fresh = {"NUMBA_CACHE_DIR": str(folder / "numba"), "CUPY_CACHE_DIR": str(folder / "cupy")}
     _run("analyze 50 nodes -n 100, first ever", "analyze", small, "-n", 100, *backend, environment=fresh)
     _run("analyze 50 nodes -n 100, again", "analyze", small, "-n", 100, *backend, environment=fresh, target=3)
-    _run("analyze 50 nodes -n 10000", "analyze", small, "-n", 10_000, *backend)
-    _run("demo", "demo", *backend)
-    _run("doctor", "doctor")
+    _run("analyze 50 nodes -n 10000", "analyze", small, "-n", 10_000, *backend, environment=fresh)
+    _run("demo", "demo", *backend, environment=fresh)
+    _run("doctor", "doctor", environment=fresh)
 
 
 def _commands(name: str, folder: Path, backend: list[str], full: bool) -> None:
@@ -90,6 +90,9 @@ def main() -> None:
     arguments = parser.parse_args()
     announce(arguments.backend, "what", "seconds", "peak GB", "target", "stages, s")
     backend = ["--backend", arguments.backend]
+    for engine in ("batched", "pairs"):  # So that only the rows on start-up include compiling.
+        for name in ("50-nodes", "dense-heavy"):
+            gpunet.analyze(workloads.load(name), n_resamples=10, engine=engine, backend=arguments.backend)
     with tempfile.TemporaryDirectory() as folder:
         for name in arguments.workloads:
             if name == "start-up":
