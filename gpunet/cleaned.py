@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 
 from gpunet.errors import InputError
 from gpunet.network import Corpus, Network, Rows
@@ -60,7 +59,7 @@ def save_cleaned(data: Network, path: Path, overwrite: bool) -> None:
 
 def _summed_rows(data: Network) -> Rows:
     if not isinstance(data, Corpus):
-        links = (data.matrix if data.directed else sp.triu(data.matrix)).tocoo()
+        links = data.listed_links().tocoo()
         return Rows(links.row, links.col, links.data)
     cited, everyone = data.citations.tocoo(), np.arange(data.n_articles)
     articles = np.append(cited.row, everyone)

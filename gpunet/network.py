@@ -41,11 +41,11 @@ class Network:
     @property
     def n_links(self) -> int:
         """An undirected edge counts once."""
-        return self.matrix.nnz if self.directed else sp.triu(self.matrix).nnz
+        return self.listed_links().nnz
 
     @property
     def total_weight(self) -> float:
-        return float((self.matrix if self.directed else sp.triu(self.matrix)).sum())
+        return float(self.listed_links().sum())
 
     @cached_property
     def years(self) -> list[int] | None:
@@ -72,6 +72,10 @@ class Network:
 
     def _content(self) -> list[np.ndarray]:
         return [self.matrix.indptr, self.matrix.indices, self.matrix.data]
+
+    def listed_links(self) -> sp.sparray:
+        """As a table lists them: an undirected edge once."""
+        return self.matrix if self.directed else sp.triu(self.matrix)
 
     def __repr__(self) -> str:
         return f"<Network: {self.n_nodes:,} nodes, {self.n_links:,} links>"

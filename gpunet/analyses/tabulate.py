@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 
 from gpunet.measures import Measured
 from gpunet.network import Corpus, Network
@@ -98,7 +97,7 @@ def citing_events(data: Network, self_links: bool, weight_unit: float | None) ->
 
 def link_table(data: Network) -> pd.DataFrame:
     """Links by the positions of their nodes."""
-    links = (data.matrix if data.directed else sp.triu(data.matrix)).tocoo()
+    links = data.listed_links().tocoo()
     return pd.DataFrame({"source": links.row, "target": links.col, "weight": links.data})
 
 

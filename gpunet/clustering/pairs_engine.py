@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gpunet.flow import Walks
+from gpunet.kernels.partners import NO_GUESS
 from gpunet.measures import Measures
 from gpunet.resampling.batch import NetworkBatch
 from gpunet.similarity.communities import connect_choices, form_communities, gather, mark_chosen, number_roots
@@ -23,7 +24,7 @@ class PairsEngine:
         self._has_counts = has_counts(observed.pattern.network)
         chosen, _ = gather(map(as_pairs, self._search.choices(observed, exact=self._has_counts)), self._n)
         self._communities = form_communities(chosen, self._n)
-        self._guesses = np.full(self._n, -1)
+        self._guesses = np.full(self._n, NO_GUESS)
         self._guesses[chosen.nodes] = chosen.partners
         pairs = self._communities.pairs
         self._pairs = pairs.take(np.lexsort((pairs.partners, pairs.nodes)))

@@ -13,11 +13,11 @@ from gpunet.errors import InputError
 from gpunet.kernels.random import random_bits
 from gpunet.network import Corpus, Network, Rows, from_rows
 from gpunet.readers.cells import BLANK, Coded
-from gpunet.readers.table import Table
+from gpunet.readers.table import Table, joint_origin
 
 
 def assemble(tables: Sequence[Table], undirected: bool, account: Account) -> Network:
-    origin = ", ".join(table.origin for table in tables[:3]) + ", ..." * (len(tables) > 3)
+    origin = joint_origin([table.origin for table in tables])
     if len({table.article is None for table in tables}) > 1:
         raise InputError(f"{origin}: some of these list articles and some do not. Read them separately.")
     if not undirected and len({table.directed for table in tables}) > 1:

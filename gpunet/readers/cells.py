@@ -31,9 +31,11 @@ class Coded(NamedTuple):
 
     def recoded(self, new_values: pa.Array) -> "Coded":
         """With a replacement for each value. Those that become equal merge, and nulls become blank."""
-        encoded = pc.dictionary_encode(new_values)
-        new_codes = np.append(encoded.indices.fill_null(BLANK).to_numpy(), np.int32(BLANK))
-        return Coded(new_codes[self.codes], encoded.dictionary)
+        return self.through(encoded(new_values))
+
+    def through(self, by_value: "Coded") -> "Coded":
+        """With each value replaced by its row of `by_value`."""
+        return Coded(np.append(by_value.codes, np.int32(BLANK))[self.codes], by_value.values)
 
     def without_unused(self) -> "Coded":
         used = np.zeros(len(self.values) + 1, bool)
@@ -67,10 +69,10 @@ def coded(column: pa.ChunkedArray | pa.Array) -> Coded:
     return Coded(codes, values).recoded(pc.if_else(pc.equal(values, ""), None, values))
 
 
-def as_written(column: pa.Array) -> Coded:
+def encoded(column: pa.Array) -> Coded:
     """Unlike `coded`, this tidies nothing."""
-    encoded = pc.dictionary_encode(column)
-    return Coded(encoded.indices.fill_null(BLANK).to_numpy(), encoded.dictionary.cast(pa.string()))
+    distinct = pc.dictionary_encode(column)
+    return Coded(distinct.indices.fill_null(BLANK).to_numpy(), distinct.dictionary)
 
 
 def chained(columns: Sequence[Coded]) -> Coded:

@@ -37,6 +37,10 @@ class Table:
         return replace(self, source=self.source.take(rows), target=self.target.take(rows), article=article, **arrays)
 
 
+def joint_origin(origins: Sequence[str]) -> str:
+    return ", ".join(origins[:3]) + ", ..." * (len(origins) > 3)
+
+
 def table_from_columns(
     columns: Mapping[str, pa.ChunkedArray | pa.Array],
     header: Mapping[str, str],

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gpunet.readers.cells import BLANK, Coded, as_written, years
+from gpunet.readers.cells import BLANK, Coded, encoded, years
 from gpunet.readers.exports.lists import extract
 
 # Author, year, source, and then any of volume, page and DOI. The author or the year may be missing.
@@ -81,13 +81,14 @@ def _years_and_sources(references: pa.Array, fields: _Fields) -> tuple[np.ndarra
     is_usual = has_year & (source_at < fields.ends) & is_whole
     usual, odd = np.flatnonzero(is_usual), np.flatnonzero(~is_usual)
 
-    odd_year, odd_source = extract(references.take(odd), _DATED)
-    odd_source = pc.coalesce(odd_source, extract(references.take(odd), _UNDATED)[0])
-    year[odd] = years(as_written(odd_year))
-    sources = as_written(pa.concat_arrays([fields.cut(source_at, rest_at - _GAP, usual), odd_source]))
+    odd_references = references.take(odd)
+    odd_year, odd_source = extract(odd_references, _DATED)
+    odd_source = pc.coalesce(odd_source, extract(odd_references, _UNDATED)[0])
+    year[odd] = years(encoded(odd_year))
+    sources = encoded(pa.concat_arrays([fields.cut(source_at, rest_at - _GAP, usual), odd_source]))
     codes = np.empty_like(sources.codes)
     codes[np.append(usual, odd)] = sources.codes
-    return year, Coded(codes, sources.values)
+    return year, Coded(codes, sources.values.cast(pa.string()))
 
 
 def _dois(fields: _Fields) -> Coded:

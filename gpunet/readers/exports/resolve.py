@@ -12,7 +12,7 @@ from gpunet.readers.cells import BLANK, Coded, chained, coded, pooled, years
 from gpunet.readers.exports.journals import AMBIGUOUS, Journals
 from gpunet.readers.exports.records import Export, Record, works_with
 from gpunet.readers.names import Aliases, commonest_spellings
-from gpunet.readers.table import Table
+from gpunet.readers.table import Table, joint_origin
 
 # Under this share of matched references, what remains says nothing about the journals.
 LEAST_RESOLVED = 0.02
@@ -20,7 +20,7 @@ _UNMATCHED_LISTED = 10
 
 
 def resolve(exports: Sequence[Export], aliases: Aliases, keep_cited: bool, account: Account) -> Table:
-    origin = ", ".join(export.origin for export in exports[:3]) + ", ..." * (len(exports) > 3)
+    origin = joint_origin([export.origin for export in exports])
     records = [record for export in exports for record in export.records]
     starts = np.cumsum([0, *(len(export.records) for export in exports)])
     citing = np.concatenate([export.citing + start for export, start in zip(exports, starts, strict=False)])
@@ -109,8 +109,7 @@ def _cited_works(exports: Sequence[Export], work_of_id: dict[str, int]) -> np.nd
 def _match_sources(exports: Sequence[Export], journals: Journals) -> tuple[Coded, Coded]:
     """Each reference's source, and the journal that has that name."""
     cited = pooled([export.cited_sources or _blanks(export) for export in exports])
-    tidy = coded(cited.values)
-    cited = Coded(np.append(tidy.codes, np.int32(BLANK))[cited.codes], tidy.values)
+    cited = cited.through(coded(cited.values))
     by_export = [
         np.zeros(len(e.citing), bool) if e.sources_follow_titles is None else e.sources_follow_titles for e in exports
     ]

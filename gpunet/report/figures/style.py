@@ -9,15 +9,7 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 from gpunet.report.exports import printable
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Markers repeat what colours say.
-BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW = (
-    "#0072b2",
-    "#e69f00",
-    "#009e73",
-    "#cc79a7",
-    "#56b4e9",
-    "#d55e00",
-    "#f0e442",
-)
+BLUE, ORANGE, GREEN, PINK, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"
 GREY = "#6e7781"
 PALE_BLUE = "#b5d8ee"
 _SCHEME_STYLES = {
