@@ -9,7 +9,7 @@ from scipy.special import entr
 from gpunet.backend import search_seconds_on_a_core
 from gpunet.clustering.base import AnyRecipe, Cost, Engine, Workers
 from gpunet.clustering.search import BatchSearch, SearchPattern
-from gpunet.clustering.trials import MOST_AUTOMATIC_TRIALS, disagreement, trials_for
+from gpunet.clustering.trials import MOST_AUTOMATIC_TRIALS, agreed_groups, disagreement, trials_for
 from gpunet.errors import InputError
 from gpunet.measures import Measures
 from gpunet.options import Recipe
@@ -17,11 +17,17 @@ from gpunet.ranking.walks import Walks
 from gpunet.references import REFERENCES, cite
 from gpunet.resampling.batch import NetworkBatch
 
+# More searches than this agree on too little to give the next one a head start.
+_TRIALS_COMBINED = 4
+
 
 class Partitions(NamedTuple):
     partitions: np.ndarray
     scores: np.ndarray  # Codelengths or modularities.
     n_modules: np.ndarray  # Isolated nodes aside.
+
+    def followed_by(self, others: "Partitions") -> "Partitions":
+        return Partitions(*map(np.concatenate, zip(self, others, strict=True)))
 
 
 class BatchedEngine(Engine):
@@ -62,17 +68,25 @@ class BatchedEngine(Engine):
         return BatchSearch(self._shared, walks, flow, trials)
 
     def _search(self, search: BatchSearch, keys: np.ndarray) -> Partitions:
-        return self._finish(search, search.search(keys.ravel()))
+        """A search for each of the trials × networks keys. After several, one more starts from what they agree on."""
+        tried = self._finish(search, search.search(keys.ravel()))
+        if len(keys) == 1:
+            return tried
+        best_few = tried.partitions[self._best_first(tried, len(search.batch))[:_TRIALS_COMBINED]]
+        return tried.followed_by(self._finish(search, search.search(~keys[0], agreed_groups(best_few))))
 
     def _finish(self, search: BatchSearch, partitions: np.ndarray) -> Partitions:
         completed, n_modules = search.complete(partitions)
         return Partitions(completed, search.score(completed), n_modules)
 
+    def _best_first(self, tried: Partitions, n_networks: int) -> np.ndarray:
+        """Trials × networks: each network's rows from the best down. The rows go round the batch once a trial."""
+        costs = (-tried.scores if self._is_modularity else tried.scores).reshape(-1, n_networks)
+        return costs.argsort(axis=0, kind="stable") * n_networks + np.arange(n_networks)
+
     def _best(self, tried: Partitions, n_networks: int) -> Partitions:
-        """For each network, where the rows go round the batch once for each trial. Among equals, the first."""
-        by_trial = tried.scores.reshape(-1, n_networks)
-        best_trials = by_trial.argmax(axis=0) if self._is_modularity else by_trial.argmin(axis=0)
-        return Partitions(*(array[best_trials * n_networks + np.arange(n_networks)] for array in tried))
+        best_rows = self._best_first(tried, n_networks)[0]
+        return Partitions(*(array[best_rows] for array in tried))
 
     def _best_measures(self, search: BatchSearch, tried: Partitions) -> Measures:
         return self._measures(self._best(tried, len(search.batch))) | self._on_trials(search, tried)

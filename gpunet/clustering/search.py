@@ -10,7 +10,7 @@ import scipy.sparse as sp
 from gpunet.backend import SearchLoad, to_device
 from gpunet.kernels.binding import Scratch, scratch_bytes
 from gpunet.kernels.link_flows import NO_LINK, Ends, list_arriving_flows, list_end_flows, sum_entering
-from gpunet.kernels.search.bookmark import Bookmark
+from gpunet.kernels.search.bookmark import BEGIN, BEGIN_FROM_GROUPS, Bookmark
 from gpunet.kernels.search.completion import complete
 from gpunet.kernels.search.contraction import Arrivals, Contracted, contract_firm_nodes
 from gpunet.kernels.search.networks import Networks, NodeFlows, sum_nodes
@@ -103,13 +103,15 @@ class BatchSearch:
         """On the host."""
         return NodeFlows(*map(self._searcher.to_host, self._nodes))
 
-    def search(self, keys: np.ndarray) -> np.ndarray:
-        """One search for each random key."""
-        xp = self._searcher.xp
-        partitions = xp.empty((len(keys), self._n), np.int32)
-        bookmarks = xp.zeros((len(keys), len(Bookmark._fields)), np.int32)
-        self._launch(search, len(keys), to_device(self._searcher, keys), self._shared.workspace, bookmarks, partitions)
-        return self._searcher.to_host(partitions)
+    def search(self, keys: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray:
+        """One search for each random key. With a row of `groups` for each, it begins by moving whole groups."""
+        searcher = self._searcher
+        partitions = np.zeros((len(keys), self._n), np.int32) if groups is None else groups.astype(np.int32)
+        bookmarks = np.zeros((len(keys), len(Bookmark._fields)), np.int32)
+        bookmarks[:, Bookmark._fields.index("stage")] = BEGIN if groups is None else BEGIN_FROM_GROUPS
+        keys, bookmarks, partitions = (to_device(searcher, array) for array in (keys, bookmarks, partitions))
+        self._launch(search, len(keys), keys, self._shared.workspace, bookmarks, partitions)
+        return searcher.to_host(partitions)
 
     def complete(self, partitions: np.ndarray, node_flows: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Place the nodes that the objective leaves open. Also returns the numbers of modules, isolated nodes aside."""

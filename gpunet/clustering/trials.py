@@ -1,11 +1,24 @@
-"""How many searches each resample gets under trials="auto"."""
+"""Several searches of one network: what they agree on, and how many each resample gets under trials="auto"."""
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 
-# Each row is a disagreement, and the number of searches from there up. benchmarks/trials.py shows what they give.
-_TRIALS_FROM = ((0.0, 1), (0.012, 4), (0.015, 8))
-MOST_AUTOMATIC_TRIALS = _TRIALS_FROM[-1][1]
+from gpunet.kernels.random import random_bits
+
+# A resample gets several searches from this disagreement up. benchmarks/trials.py shows what they give.
+_DISAGREEMENT_WORTH_TRIALS = 0.012
+MOST_AUTOMATIC_TRIALS = 5
+# Searches differ on so many lighter pieces, each by itself, that the best of several is hardly better than one.
+_LIGHTEST_PIECE = 0.001
+
+
+def agreed_groups(partitions: np.ndarray) -> np.ndarray:
+    """From trials × networks × nodes, the groups of nodes that share a module in every trial on their network."""
+    signatures = np.zeros(partitions.shape[1:], np.uint64)
+    for trial in partitions:
+        signatures = random_bits(signatures, trial)
+    return np.array([pd.factorize(row)[0] for row in signatures])
 
 
 def disagreement(partitions: np.ndarray, best: np.ndarray, node_flows: np.ndarray) -> float:
@@ -14,10 +27,11 @@ def disagreement(partitions: np.ndarray, best: np.ndarray, node_flows: np.ndarra
 
 
 def trials_for(disagreement: float) -> int:
-    return max(trials for least, trials in _TRIALS_FROM if disagreement >= least)
+    return MOST_AUTOMATIC_TRIALS if disagreement >= _DISAGREEMENT_WORTH_TRIALS else 1
 
 
 def _flow_placed_otherwise(one: np.ndarray, other: np.ndarray, node_flows: np.ndarray) -> float:
     """The flow outside the largest piece of each module, where one partition cuts up the other's modules."""
-    shared = sp.csr_array((node_flows, (one, other)))
-    return max(0.0, node_flows.sum() - min(shared.max(axis=0).sum(), shared.max(axis=1).sum()))
+    pieces = sp.csr_array((node_flows, (one, other)))
+    pieces.data[pieces.data < _LIGHTEST_PIECE] = 0
+    return max(0.0, pieces.sum() - min(pieces.max(axis=0).sum(), pieces.max(axis=1).sum()))

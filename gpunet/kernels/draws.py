@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gpunet.kernels.random import Key, binomial, poisson, random_below, random_bits
-from gpunet.kernels.team import Array, add, f64, i64, kernel, row, shared_range, u64
+from gpunet.kernels.team import Array, add, barrier, f64, i64, kernel, row, shared_range, u64
 from gpunet.kernels.tiles import everywhere, load, own_tile, store, tile_width
 
 # An alias table's entry holds its alias in these low bits, under its threshold.
@@ -98,15 +98,22 @@ def draw_links(task: int, chunks: Chunks, links: IndependentLinks, laws: Laws, k
 
 
 @kernel
-def pick_articles(resample: int, strata: Strata, keys: Array, picks: Array) -> None:
-    """Count how often one resample picks each article. `picks` starts at zero."""
+def pick_articles(resample: int, strata: Strata, keys: Array, times_picked: Array, picks: Array) -> None:
+    """Count how often one resample picks each article.
+
+    It counts in scratch, as random writes to a tile would miss the cache.
+    """
     tile = resample // tile_width()
     slot = resample % tile_width()
     key = row(keys, tile)[slot]
-    times_picked = row(picks, tile)
+    for article in shared_range(0, strata.n):
+        times_picked[article] = 0
+    barrier()
     for draw in shared_range(0, strata.n):
-        article = strata.first[draw] + random_below(strata.size[draw], key, draw)
-        add(times_picked, article * tile_width() + slot, 1)
+        add(times_picked, strata.first[draw] + random_below(strata.size[draw], key, draw), 1)
+    barrier()
+    for article in shared_range(0, strata.n):
+        row(picks, tile)[article * tile_width() + slot] = times_picked[article]
 
 
 @kernel

@@ -22,7 +22,7 @@ from gpunet.options.years import YearOptions
 
 # Raise this with any change that gives other resamples, PageRanks or partitions for the same recipe.
 # A run never adds its resamples to those of another method. gpunet 0.1.0 had method 1.
-METHOD = 2
+METHOD = 3
 
 INTERVALS = ("widened", "envelope", "reflected", "percentile")
 PAGERANKS = ("builtin", "cugraph")

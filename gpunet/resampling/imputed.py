@@ -14,8 +14,8 @@ from gpunet.resampling.samplers import ArticleSampler, LinkSampler
 from gpunet.seeds import Stream, generator
 
 # The articles hold at most this many clumps, or this many for each link if that is more.
-MOST_CLUMPS = 2**23
-_MOST_CLUMPS_PER_LINK = 8
+MOST_CLUMPS = 2**20
+_MOST_CLUMPS_PER_LINK = 16
 _MOST_ARTICLES_OF_A_SOURCE = 2**31
 
 
@@ -81,7 +81,7 @@ def _deal_clumps(
     clumps_of_source, total = np.diff(starts[data.matrix.indptr]), int(n_articles.sum())
     articles = np.repeat(np.cumsum(n_articles) - n_articles, clumps_of_source)
     articles += (random.random(len(sizes)) * np.repeat(n_articles, clumps_of_source)).astype(np.int64)
-    if total > max(len(sizes), MOST_CLUMPS // 64):  # Articles that got no clump would take most of the time.
+    if total > max(len(sizes), MOST_CLUMPS // 8):  # Articles that got no clump would take most of the time.
         used, articles = np.unique(articles, return_inverse=True)
         total = len(used)
     return sp.csr_array((sizes, articles.astype(np.int32), starts), (len(weights), total))

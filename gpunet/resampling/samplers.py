@@ -6,6 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from gpunet.backend import to_device
+from gpunet.kernels.binding import Scratch
 from gpunet.kernels.draws import (
     ArticleLinks,
     IndependentLinks,
@@ -77,13 +78,13 @@ class ArticleSampler:
         self._strata = to_device(pattern.backend, Strata(n_articles, firsts[strata], sizes[strata]))
         self._links = to_device(pattern.backend, links)
         self._chunks = to_device(pattern.backend, balanced_chunks(links.starts))
-        self.bytes_per_resample = links.citations.itemsize * pattern.n_links + 4 * n_articles
+        self.bytes_per_resample = links.citations.itemsize * pattern.n_links + n_articles
 
     def draw(self, keys: Any) -> Any:
         pattern, backend = self._pattern, self._pattern.backend
-        picks = pattern.new_tiles(keys.size, self._strata.n, np.int32)
-        picks.fill(0)
-        backend.launch(pick_articles, keys.size, self._strata, keys, picks, team_size=256)
+        # An article is picked once on average, and over 127 times less than once in 10**200.
+        picks, counting = pattern.new_tiles(keys.size, self._strata.n, np.int8), Scratch(self._strata.n, np.int32)
+        backend.launch(pick_articles, keys.size, self._strata, keys, counting, picks, team_size=256)
         tiles = pattern.new_tiles(keys.size, pattern.n_links, self._links.citations.dtype)
         backend.launch(sum_articles, len(tiles) * self._chunks.n, self._chunks, self._links, picks, tiles)
         return tiles

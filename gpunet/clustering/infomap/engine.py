@@ -92,8 +92,7 @@ class InfomapEngine(BatchedEngine):
 
         def finish() -> Measures:
             # Infomap drags a node of one link along with its neighbour, which now and then lengthens the code.
-            both = Partitions(*map(np.concatenate, zip(wait(), starts, strict=True)))
-            return self._measures(self._best(both, len(walks.batch))) | on_trials
+            return self._measures(self._best(wait().followed_by(starts), len(walks.batch))) | on_trials
 
         return finish
 

@@ -37,7 +37,9 @@ class HierarchyEngine(InfomapEngine):
 
     def start(self, walks: Walks, keys: np.ndarray) -> Callable[[], Measures]:
         search, n_networks = self._prepare(walks, len(keys)), len(walks.batch)
-        starts: Any = self._search(search, keys).partitions if self._recipe.start == "batched" else [None] * keys.size
+        starts: Any = [None] * keys.size
+        if self._recipe.start == "batched":
+            starts = search.complete(search.search(keys.ravel()))[0]
 
         def conclude(_: list[Task], outcomes: list[Outcome]) -> Measures:
             flows = np.array([each.flow for each in outcomes[:n_networks]]) if self._own_objective else None

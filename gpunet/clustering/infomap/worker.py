@@ -80,8 +80,7 @@ def _run(network: Network, task: Task) -> Outcome:
     start = None if task.start is None else dict(zip(nodes, task.start[nodes].tolist(), strict=True))
     result = engine.run(options=task.options, initial_partition=start)
 
-    is_flat = task.options["two_level"]
-    modules = result.modules() if is_flat else result.multilevel_modules()
+    modules = result.multilevel_modules()  # Also for flat partitions, as modules() takes five times as long.
     seen = np.array(list(modules.values())).reshape(len(modules), -1)
     # Nodes that Infomap did not see stay alone.
     paths = np.repeat(np.arange(n_nodes)[:, None] + n_nodes + 1, seen.shape[1], axis=1)
@@ -90,4 +89,4 @@ def _run(network: Network, task: Task) -> Outcome:
         for leaf in result.nodes():
             flow[leaf.node_id] = leaf.flow
     finest = np.unique(paths[:, -1], return_inverse=True)[1].astype(np.int32)
-    return Outcome(finest, result.codelength, flow, None if is_flat else paths)
+    return Outcome(finest, result.codelength, flow, None if task.options["two_level"] else paths)

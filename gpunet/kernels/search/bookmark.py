@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gpunet.kernels.team import Array, barrier, i64, is_leader, kernel
 
-BEGIN, MOVE, CLIMB, END_ROUND, DONE = range(5)
+BEGIN, BEGIN_FROM_GROUPS, MOVE, CLIMB, END_ROUND, DONE = range(6)
 
 
 class Bookmark(NamedTuple):

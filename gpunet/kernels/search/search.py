@@ -7,7 +7,17 @@ A search goes in steps of one or two passes over a graph, so that a GPU can paus
 """
 
 from gpunet.kernels.random import Key, random_bits
-from gpunet.kernels.search.bookmark import BEGIN, CLIMB, DONE, END_ROUND, MOVE, Bookmark, read_bookmark, write_bookmark
+from gpunet.kernels.search.bookmark import (
+    BEGIN,
+    BEGIN_FROM_GROUPS,
+    CLIMB,
+    DONE,
+    END_ROUND,
+    MOVE,
+    Bookmark,
+    read_bookmark,
+    write_bookmark,
+)
 from gpunet.kernels.search.graph import Graph, contract, find_components, sum_modules
 from gpunet.kernels.search.grouping import group_nodes
 from gpunet.kernels.search.labels import copy, fill, relabel, renumber, set_apart
@@ -39,6 +49,8 @@ def search(task: int, networks: Networks, keys: Array, space: Workspace, bookmar
     following = at
     if at.stage == BEGIN:
         following = begin(space, leaves, partition, key)
+    elif at.stage == BEGIN_FROM_GROUPS:
+        following = begin_from_groups(space, leaves, partition)
     elif at.stage == MOVE:
         following = move(at, space, graph, objective_of(networks, task), key)
     elif at.stage == CLIMB:
@@ -57,6 +69,15 @@ def begin(space: Workspace, leaves: Graph, partition: Array, key: Key) -> Bookma
     group_nodes(leaves, partition, space.partners, space.modules.of_node, key)
     set_apart(partition, leaves.n_nodes)
     return Bookmark(MOVE, 0, 0, leaves.n_nodes, 0)
+
+
+@kernel
+def begin_from_groups(space: Workspace, leaves: Graph, partition: Array) -> Bookmark:
+    """The groups that `partition` holds become the nodes of the next level, each alone in a module."""
+    fill(space.tally.amounts, 2 * leaves.n_nodes, 0)
+    copy(partition, space.modules.of_node, leaves.n_nodes)
+    set_apart(partition, leaves.n_nodes)
+    return Bookmark(CLIMB, 0, 0, leaves.n_nodes, 0)
 
 
 @kernel
