@@ -8,16 +8,15 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.extending import register_jitable
 
 import gpunet.kernels
 from cpu_fallback import pointers, vectors
+from gpunet.inlining import for_callers
 from gpunet.kernels import team, tiles
 from gpunet.kernels.binding import Binder, signature_of
 
 SOURCE_FOLDERS = (Path(gpunet.kernels.__file__).parent, Path(__file__).parent)
 
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _AS_WRITTEN = (
     team.is_leader,
     team.shared_range,
@@ -32,7 +31,7 @@ _AS_WRITTEN = (
 
 
 def _inlined(function: Any) -> Any:
-    return register_jitable(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    return for_callers(function, forceinline=True, _nrt=False)
 
 
 _BINDER = Binder({f: _inlined(f) for f in _AS_WRITTEN} | pointers.PRIMITIVES | vectors.PRIMITIVES, _inlined)

@@ -1,5 +1,7 @@
 """The commands."""
 
+import atexit
+import gc
 import sys
 import warnings
 from pathlib import Path
@@ -180,6 +182,7 @@ def _read(inputs: list[Path], options: dict[str, Any]) -> Any:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Else Python spends a quarter of a second on garbage as it exits.
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: say(f"Note: {message}", style="yellow", stderr=True)

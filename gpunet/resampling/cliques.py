@@ -7,6 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from gpunet.data.network import Network
+from gpunet.inlining import for_callers
 
 # A clique stops growing after this many neighbours in a row fail to join it, which bounds the time.
 _MOST_MISSES = 200
@@ -69,7 +70,7 @@ def _cover(edges: _Edges, largest: int, ends: np.ndarray, cliques: np.ndarray, r
     return n_cliques
 
 
-@numba.njit(cache=True)
+@for_callers
 def _grow(
     edges: _Edges, first_edge: int, members: np.ndarray, largest: int, random: np.random.Generator
 ) -> tuple[int, bool]:
@@ -91,7 +92,7 @@ def _grow(
     return size, any_fits
 
 
-@numba.njit(cache=True)
+@for_callers
 def _least_left(edges: _Edges, edge: int, members: np.ndarray, size: int) -> int:
     """The least weight left between the edge's target and the members, or 0 if it does not fit.
 
@@ -107,7 +108,7 @@ def _least_left(edges: _Edges, edge: int, members: np.ndarray, size: int) -> int
     return least if 2 * n_used_up <= size else 0
 
 
-@numba.njit(cache=True)
+@for_callers
 def _edge_between(edges: _Edges, source: int, target: int) -> int:
     """-1 if there is none. Numba's np.searchsorted takes a second to compile."""
     low, high = edges.starts[source], edges.starts[source + 1]

@@ -6,6 +6,7 @@ import numba
 import numpy as np
 import scipy.sparse as sp
 
+from gpunet.inlining import for_callers
 from gpunet.kernels.draws import ALIAS_BITS, ArticleLinks, Laws
 from gpunet.kernels.random import random_bits
 
@@ -78,7 +79,7 @@ def _alias_tables(
     return table_starts, table_bits, tables[: used + 1].copy()
 
 
-@numba.njit(cache=True)
+@for_callers
 def _fill_chances(population: int, sizes: np.ndarray, means: np.ndarray, chances: np.ndarray) -> int:
     """The chance of each weight by Panjer's recursion. Returns how many there are, or 0 if too many."""
     n_events, mean_weight = 0.0, 0.0
@@ -110,7 +111,7 @@ def _fill_chances(population: int, sizes: np.ndarray, means: np.ndarray, chances
     return 0
 
 
-@numba.njit(cache=True)
+@for_callers
 def _fill_alias_table(chances: np.ndarray, table: np.ndarray) -> None:
     """Vose's method: top up each column that is under the average from one that is over it."""
     width = len(chances)

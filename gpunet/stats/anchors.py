@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
 
+from gpunet.inlining import for_callers
 from gpunet.stats import packing
 from gpunet.stats.packing import pack
 
@@ -75,7 +75,7 @@ def search_modules(
             number += counts
 
 
-@register_jitable
+@for_callers
 def _first_bounds(items: Items) -> tuple[_Anchors, np.ndarray]:
     """At first an anchor's bound is its weight and that of all lighter items. Also returns a list of all items."""
     n_items, weight = len(items.weights), 0.0
@@ -86,7 +86,7 @@ def _first_bounds(items: Items) -> tuple[_Anchors, np.ndarray]:
     return _Anchors(bounds, np.zeros(n_items, np.bool_), available, [left[:0]] * n_items, [left[:0]] * n_items), left
 
 
-@numba.njit(inline="always")
+@for_callers
 def _heaviest_set(
     items: Items, anchors: _Anchors, left: np.ndarray, limits: Limits, work_left: int
 ) -> tuple[np.ndarray, bool, int]:
@@ -120,7 +120,7 @@ def _heaviest_set(
     return best, proven, work_left
 
 
-@register_jitable
+@for_callers
 def _first_in_line(anchors: np.ndarray, bounds: np.ndarray, is_exact: np.ndarray) -> int:
     """The anchor with the highest bound. Among equals an exact one comes first, and then the heaviest."""
     first = anchors[0]
@@ -130,7 +130,7 @@ def _first_in_line(anchors: np.ndarray, bounds: np.ndarray, is_exact: np.ndarray
     return first
 
 
-@register_jitable
+@for_callers
 def _only(items: np.ndarray, available: np.ndarray) -> np.ndarray:
     kept, n_kept = np.empty(len(items), np.int64), 0
     for item in items:
@@ -139,7 +139,7 @@ def _only(items: np.ndarray, available: np.ndarray) -> np.ndarray:
     return kept[:n_kept]
 
 
-@register_jitable
+@for_callers
 def _weight_of(items: Items, chosen: np.ndarray) -> float:
     weight = 0.0
     for item in chosen:
@@ -147,7 +147,7 @@ def _weight_of(items: Items, chosen: np.ndarray) -> float:
     return weight
 
 
-@register_jitable
+@for_callers
 def _companions(items: Items, anchor: int, left: np.ndarray, allowed: int) -> tuple[np.ndarray, int]:
     """The anchor, and the lighter items that part from it in at most `allowed` resamples; and how many were tried."""
     found, n_found, n_compared = np.empty(len(left), np.int64), 0, 0
@@ -167,7 +167,7 @@ def _companions(items: Items, anchor: int, left: np.ndarray, allowed: int) -> tu
     return found[:n_found].copy(), n_compared
 
 
-@numba.njit(inline="always")
+@for_callers
 def _packed(
     items: Items, candidates: np.ndarray, allowed: int, to_beat: float, work_left: int
 ) -> tuple[np.ndarray, bool, int]:

@@ -7,9 +7,9 @@ loads are, the closer that comes to the bound of the linear relaxation.
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
-from numba.extending import register_jitable
+
+from gpunet.inlining import for_callers
 
 OPEN = 0
 _FIRST_BALANCINGS = 30
@@ -40,7 +40,7 @@ class Packing(NamedTuple):
     work: int
 
 
-@numba.njit(inline="always")  # Each further level of calls takes a second to compile.
+@for_callers
 def pack(fails: np.ndarray, weights: np.ndarray, allowed: int, floor: float, most_work: int) -> Packing:
     """fails[item, resample] says where each item fails. Work is counted in array entries read."""
     problem, n_resamples = _problem(fails, weights, allowed)
@@ -62,7 +62,7 @@ def pack(fails: np.ndarray, weights: np.ndarray, allowed: int, floor: float, mos
     return Packing(chosen, proven, work + n_items * n_resamples)
 
 
-@register_jitable
+@for_callers
 def _problem(fails: np.ndarray, weights: np.ndarray, allowed: int) -> tuple[Problem, int]:
     """Only the resamples in which something fails are numbered. Also returns how many they are."""
     number_of, n_entries = np.zeros(fails.shape[1], np.int32), 0
@@ -82,7 +82,7 @@ def _problem(fails: np.ndarray, weights: np.ndarray, allowed: int) -> tuple[Prob
     return Problem(weights, starts, resamples[:n_entries], allowed), n_resamples
 
 
-@register_jitable
+@for_callers
 def _fill_up(problem: Problem, state: State, chosen: np.ndarray, floor: float) -> None:
     """Add the items that cost nothing more, even those without weight. Empty a set that is not over the floor."""
     is_given_up, weight, any_chosen = np.zeros(len(state.load), np.bool_), 0.0, False
@@ -97,7 +97,7 @@ def _fill_up(problem: Problem, state: State, chosen: np.ndarray, floor: float) -
             chosen[item] &= is_given_up[problem.resamples[entry]]
 
 
-@register_jitable
+@for_callers
 def _branch_and_bound(
     problem: Problem, state: State, best: np.ndarray, best_weight: float, least_gain: float, most_work: int
 ) -> tuple[bool, int]:
@@ -134,7 +134,7 @@ def _branch_and_bound(
             state.decided_at[branched_on[depth]] = depth  # Now without it.
 
 
-@register_jitable
+@for_callers
 def _take(problem: Problem, state: State, item: int, depth: int) -> None:
     state.decided_at[item], state.taken[item] = depth, True
     for entry in range(problem.starts[item], problem.starts[item + 1]):
@@ -142,7 +142,7 @@ def _take(problem: Problem, state: State, item: int, depth: int) -> None:
             state.given_up_at[problem.resamples[entry]] = depth
 
 
-@register_jitable
+@for_callers
 def _undo(state: State, depth: int) -> None:
     for item in range(len(state.taken)):
         if state.decided_at[item] >= depth:
@@ -152,7 +152,7 @@ def _undo(state: State, depth: int) -> None:
             state.given_up_at[resample] = OPEN
 
 
-@register_jitable
+@for_callers
 def _settle(problem: Problem, state: State, depth: int) -> tuple[int, int]:
     """Take what is free and drop what cannot fit. Returns the slack, and the failures of the open items."""
     slack, n_entries = problem.allowed, 0
@@ -170,7 +170,7 @@ def _settle(problem: Problem, state: State, depth: int) -> tuple[int, int]:
     return slack, n_entries
 
 
-@register_jitable(error_model="numpy")
+@for_callers
 def _balance(problem: Problem, state: State) -> None:
     """Each open item shifts its weight towards its less loaded resamples."""
     relief = np.empty(len(state.load))
@@ -190,7 +190,7 @@ def _balance(problem: Problem, state: State) -> None:
                 state.load[problem.resamples[entry]] += state.spread[entry]
 
 
-@register_jitable
+@for_callers
 def _bound(problem: Problem, state: State, slack: int) -> tuple[float, float]:
     """The greatest load outside the `slack` largest, and the most that any set from here can weigh."""
     price = _largest_after(state.load.copy(), slack)
@@ -202,7 +202,7 @@ def _bound(problem: Problem, state: State, slack: int) -> tuple[float, float]:
     return price, bound
 
 
-@register_jitable
+@for_callers
 def _largest_after(values: np.ndarray, n_larger: int) -> float:
     """Quickselect; Numba's np.partition takes seconds to compile."""
     size = len(values)
@@ -220,7 +220,7 @@ def _largest_after(values: np.ndarray, n_larger: int) -> float:
         size, n_larger = kept, n_larger if keep_above else n_larger - above - equal
 
 
-@register_jitable
+@for_callers
 def _round(problem: Problem, state: State, price: float, best: np.ndarray, best_weight: float) -> float:
     """Try giving up the resamples whose load is over the price, and keep the set if it is the best yet."""
     kept = state.taken.copy()
@@ -241,7 +241,7 @@ def _round(problem: Problem, state: State, price: float, best: np.ndarray, best_
     return weight
 
 
-@register_jitable
+@for_callers
 def _decide_forced(problem: Problem, state: State, price: float, margin: float, depth: int) -> bool:
     """Decide each item for which the other choice would lower the bound by the margin. Says if any was."""
     given_up_at = state.given_up_at.copy()  # As the bound saw it.
@@ -262,7 +262,7 @@ def _decide_forced(problem: Problem, state: State, price: float, margin: float, 
     return any_decided
 
 
-@register_jitable
+@for_callers
 def _most_promising(problem: Problem, state: State) -> int:
     """The open item with the most weight on well loaded resamples."""
     best, best_score = -1, -1.0
