@@ -12,6 +12,7 @@ import pytest
 import gpunet
 from gpunet.data.account import Account
 from gpunet.readers.inputs import read_inputs
+from gpunet.readers.lists import extract
 from gpunet.readers.names import Aliases
 from gpunet.readers.options import ReadOptions
 from tests.test_cases import CASES
@@ -70,6 +71,19 @@ def test_bibtex_keys_may_repeat_and_hold_commas_but_no_entry_is_lost(read):
     )
     with pytest.raises(gpunet.InputError, match="line 4: this entry cannot be read"):
         read({"in.bib": text.replace("{Paper 1}", "{Paper {{1}")})
+
+
+def test_long_bibtex_fields_are_read_whole_and_count_their_lines(read):
+    keywords = [f"{'long ' * 30}keyword, {letter}" for letter in "abc"]
+    entry = '@article{{k,\n author_keywords = {{{}}}, year = 2000,\n journal = "A"\n}}\n'.format(";\n".join(keywords))
+    assert sorted(read({"in.bib": entry * 2}, network="keywords", min_occurrences=1).names) == keywords
+    with pytest.raises(gpunet.InputError, match="line 13: this entry cannot be read"):
+        read({"in.bib": entry * 2 + entry[:-20]}, network="keywords")
+
+
+def test_patterns_find_the_same_in_many_texts_as_in_few():
+    numbers = [None if number % 7 == 0 else str(number) for number in range(25_000)]
+    assert extract(pa.array([f"v{number}" for number in numbers]), r"v(?P<n>\d+)")[0].to_pylist() == numbers
 
 
 def test_ris_that_is_cut_short_or_has_no_references(read):

@@ -4,7 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import gpunet
 from gpunet.data.account import Account
@@ -14,7 +17,7 @@ from gpunet.readers.exports.records import Journal, blanks
 from gpunet.readers.inputs import read_inputs
 from gpunet.readers.matching.journals import Journals
 from gpunet.readers.matching.titles import Fit, Titles
-from gpunet.readers.names import Aliases
+from gpunet.readers.names import Aliases, name_key, name_keys
 from gpunet.readers.options import ReadOptions
 from gpunet.readers.projections.journals import CitedJournals
 from gpunet.report.spreadsheet import csv_bytes
@@ -193,3 +196,8 @@ def test_real_names_match_the_journals_that_their_dois_give(files):
             "",
             "",
         ]
+
+
+@given(st.lists(st.text("aZ .,:()/-&1é_#", min_size=1, max_size=6)))
+def test_keys_of_many_names_are_those_of_each(names):
+    assert name_keys(pa.array(["sliced off", *names], pa.string())[1:]).to_pylist() == list(map(name_key, names))

@@ -1,10 +1,16 @@
 """Cells that hold lists, such as an article's references or keywords."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from gpunet.machine import usable_cores
+
+_TEXTS_PER_THREAD = 10_000  # Patterns with groups take microseconds for each text.
 
 
 def split_lists(cells: pa.Array, separator: str) -> tuple[np.ndarray, pa.Array]:
@@ -31,7 +37,11 @@ def joined(cells: pa.Array, separator: str) -> pa.Array:
 
 def extract(texts: Any, pattern: str) -> list[Any]:
     """For each named group, its text in each of `texts`; null where the pattern does not match."""
-    return pc.extract_regex(texts, pattern).flatten()
+    if len(texts) <= _TEXTS_PER_THREAD or isinstance(texts, pa.ChunkedArray):
+        return pc.extract_regex(texts, pattern).flatten()
+    parts = [texts[first : first + _TEXTS_PER_THREAD] for first in range(0, len(texts), _TEXTS_PER_THREAD)]
+    with ThreadPoolExecutor(usable_cores()) as threads:
+        return pa.concat_arrays(list(threads.map(partial(pc.extract_regex, pattern=pattern), parts))).flatten()
 
 
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:

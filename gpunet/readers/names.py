@@ -10,17 +10,21 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gpunet.data.account import Account
 from gpunet.errors import InputError
 from gpunet.readers.cells import BLANK, Coded, pooled
 from gpunet.readers.item_table import ItemTable
+from gpunet.readers.lists import as_bytes
 from gpunet.readers.table import Table
 
 # Signs such as + and # are no punctuation: C, C++ and C# are three names.
 _PUNCTUATION = re.compile(r"[\s.,:;!?'’‘`\"“”()\[\]/_\-‐‑–—]+")
 _ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)\W+(?=\d)")
+# For names that have only these and ASCII letters, `name_key` lowers the letters and drops the rest.
+_ONLY_LETTERS_AND_STOPS = r"^[ .,:()/-]*[A-Za-z][A-Za-z .,:()/-]*$"
 
 
 @functools.lru_cache(2**18)
@@ -28,6 +32,17 @@ def name_key(name: str) -> str:
     """The same however a name is cased, spaced or punctuated."""
     plain = _BETWEEN_DIGITS.sub("|", unicodedata.normalize("NFKC", name).casefold().replace("&", " and "))
     return _PUNCTUATION.sub("", plain) or name
+
+
+def name_keys(names: pa.Array) -> pa.Array:
+    """The `name_key` of each, far sooner for the many plain names of cited sources."""
+    is_plain = pc.match_substring_regex(names, _ONLY_LETTERS_AND_STOPS)
+    text, bounds = as_bytes(pc.ascii_lower(names).cast(pa.large_string()))
+    is_letter = (text >= ord("a")) & (text <= ord("z"))
+    letter_bounds = np.append(0, np.cumsum(is_letter))[bounds]
+    letters = pa.LargeStringArray.from_buffers(len(names), pa.py_buffer(letter_bounds), pa.py_buffer(text[is_letter]))
+    others = pa.array(map(name_key, names.filter(pc.invert(is_plain)).to_pylist()), pa.large_string())
+    return pc.replace_with_mask(letters, pc.invert(is_plain), others)
 
 
 def without_accents(name: str) -> str:

@@ -21,12 +21,12 @@ def read_periods(inputs: Sequence[Any], **options: Any) -> Network | dict[str, N
     """Files with years are pooled. Without, each is a period, named after its file."""
     paths, reading = [Path(given).expanduser() for given in inputs], ReadOptions(**options)
     files = [file for path in paths for file in (files_in(path, reading, Account()) if path.is_dir() else [path])]
-    if len(files) == 1 or _are_pooled(files[0], options):
+    if len(files) == 1 or (first := _read_if_undated(files[0], options)) is None:
         return read(*inputs, **options)
     labels = [Path(file.name.removesuffix(".gz")).stem for file in files]
     if len(set(labels)) < len(labels):
         labels = [str(number) for number in range(1, len(files) + 1)]
-    periods = dict(zip(labels, (read(file, **options) for file in files), strict=True))
+    periods = dict(zip(labels, [first, *(read(file, **options) for file in files[1:])], strict=True))
     if (order := in_time_order(labels)) != labels:
         periods = {label: periods[label] for label in order}
         periods[order[0]].account.note(f"By the numbers in their names, the periods run {', '.join(order)}.")
@@ -57,9 +57,10 @@ def in_time_order(labels: list[str]) -> list[str]:
     return sorted(labels, key=years.__getitem__) if all(years.values()) else labels
 
 
-def _are_pooled(first: Path, options: dict[str, Any]) -> bool:
-    """If the first file has years or, like a table of works, cannot be read alone."""
+def _read_if_undated(file: Path, options: dict[str, Any]) -> Network | None:
+    """None if the file has years or, like a table of works, cannot be read alone."""
     try:
-        return bool(read(first, **options).years)
+        network = read(file, **options)
     except InputError:
-        return True
+        return None
+    return None if network.years else network

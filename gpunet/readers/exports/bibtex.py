@@ -22,6 +22,9 @@ from gpunet.readers.sheet import frame_sheet
 
 ENTRY = re.compile(r"^[ \t\ufeff]*@(?!comment|string|preamble)(\w+) ?\{(?:[^=\n]*,(?=\s*$)|[^=,\n]*,)", re.I | re.M)
 _MARKUP = re.compile(r"\\([&%$#_])|\{([][])\}|\\text(?:less|greater)|[{}]")
+# A long run of text that has none of BibTeX's signs, and does not lead up to a field's name.
+_PROSE = re.compile(r'([{}"=\\])([^{}"=\\@]{100,}+)(?!=)')
+_SET_ASIDE = re.compile("\0(\\d+)\0")
 _IN_AN_INSTITUTION = re.compile(r"\b(Univ|Inst|Dept|Coll|Ctr|Lab|Acad|Museum|Hosp|Sch|Fac|Natl)\b|\d", re.IGNORECASE)
 _COMMON = {"doi": "doi", "year": "year", "volume": "volume", "page": "pages", "issn": "issn", "authors": "author"}
 
@@ -75,6 +78,24 @@ _OTHER = replace(
 )
 
 
+class _WithoutProse:
+    """Text with a number in place of each long passage, as bibtexparser would stop at every comma of a reference."""
+
+    def __init__(self, text: str) -> None:
+        self._passages: list[str] = []
+        self.text = _PROSE.sub(self._set_aside, text.replace("\0", ""))
+
+    def restored(self, part: str) -> str:
+        return _SET_ASIDE.sub(lambda found: self._passages[int(found[1])], part) if "\0" in part else part
+
+    def line_in_file(self, line: int) -> int:
+        return self.restored("\n".join([*self.text.split("\n")[:line], ""])).count("\n") + 1
+
+    def _set_aside(self, found: re.Match[str]) -> str:
+        self._passages.append(found[2])
+        return f"{found[1]}\0{len(self._passages) - 1}\0"
+
+
 def open_bibtex(path: File, encoding: str) -> Export:
     import bibtexparser
 
@@ -82,16 +103,17 @@ def open_bibtex(path: File, encoding: str) -> Export:
         content = text.read().replace("\xa0", " ")
     # Scopus makes keys from authors' names, so they repeat and may hold commas. Numbers take their place.
     numbers = itertools.count()
-    library = bibtexparser.parse_string(ENTRY.sub(lambda entry: f"@{entry[1]}{{{next(numbers)},", content))
+    short = _WithoutProse(ENTRY.sub(lambda entry: f"@{entry[1]}{{{next(numbers)},", content))
+    library = bibtexparser.parse_string(short.text)
     entries: list[Any] = list(library.entries)
     for block in library.failed_blocks:
         if block.ignore_error_block is None:
             raise InputError(
-                f"{path}, line {(block.start_line or 0) + 1:,}: this entry cannot be read as BibTeX. Is it cut short, "
-                "or is a brace not closed?"
+                f"{path}, line {short.line_in_file(block.start_line or 0):,}: this entry cannot be read as BibTeX. "
+                "Is it cut short, or is a brace not closed?"
             )
         entries.append(block.ignore_error_block)  # It only gives a field twice.
-    table = pd.DataFrame([_fields_of(entry) for entry in entries if hasattr(entry, "fields")])
+    table = pd.DataFrame([_fields_of(entry, short) for entry in entries if hasattr(entry, "fields")])
     database = _OTHER
     if "unique-id" in table or "cited-references" in table:
         database = _WEB_OF_SCIENCE
@@ -100,8 +122,8 @@ def open_bibtex(path: File, encoding: str) -> Export:
     return Export(frame_sheet(str(path), table.columns, table), database)
 
 
-def _fields_of(entry: Any) -> dict[str, Any]:
-    fields: dict[str, Any] = {field.key.lower(): _plain(str(field.value)) for field in entry.fields}
+def _fields_of(entry: Any, short: _WithoutProse) -> dict[str, Any]:
+    fields: dict[str, Any] = {field.key.lower(): _plain(short.restored(str(field.value))) for field in entry.fields}
     for name in fields.keys() - {"cited-references"}:
         if name == "affiliation" and "unique-id" in fields:
             fields[name] = "; ".join(map(_without_authors, re.split(r"\.\n\s*", fields[name])))
@@ -123,5 +145,7 @@ def _without_authors(address: str) -> str:
 
 def _plain(text: str) -> str:
     """Without the braces and backslashes that protect signs from LaTeX."""
+    if not any(sign in text for sign in "\\{}"):
+        return text
     signs = {"\\textless": "<", "\\textgreater": ">"}
     return _MARKUP.sub(lambda found: found[1] or found[2] or signs.get(found[0], ""), text)

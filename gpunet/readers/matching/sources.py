@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gpunet.readers.cells import BLANK, coded
+from gpunet.readers.cells import BLANK, coded, encoded
 from gpunet.readers.exports.records import References
 from gpunet.readers.matching.journals import Journals
 from gpunet.readers.matching.titles import Fit, Titles
 from gpunet.readers.matching.volumes import Numbered, judge, numbered
-from gpunet.readers.names import Aliases, name_key
+from gpunet.readers.names import Aliases, name_keys
 
 NONE, SEVERAL = -1, -2  # In place of a journal's number.
 _LEAST_FOLLOWING = 0.8  # Of the references that either follow a journal's volumes or stray from them.
@@ -78,19 +78,16 @@ def _distinct_sources(
         cited = cited.recoded(
             pa.array([journals.source_at_end(t) if at_end else t for t, at_end in texts], pa.string())
         )
-    spellings = cited.values.to_pylist()
-    uses = np.bincount(cited.codes + 1, minlength=len(spellings) + 1)[1:]
-    source_of_key: dict[str, int] = {}
-    source_of_spelling = [BLANK] * (len(spellings) + 1)
-    names: list[str] = []
+    uses = np.bincount(cited.codes + 1, minlength=len(cited.values) + 1)[1:]
     in_order = pc.sort_indices(cited.values).to_numpy()
-    for spelling in in_order[np.argsort(-uses[in_order], kind="stable")][: np.count_nonzero(uses)].tolist():
-        source = source_of_key.setdefault(name_key(spellings[spelling]), len(names))
-        source_of_spelling[spelling] = source
-        if source == len(names):
-            names.append(spellings[spelling])
-    keys = list(map(journals.key, names)) if aliases else list(source_of_key)
-    return np.array(source_of_spelling, np.int32)[cited.codes], names, keys
+    commonest_first = in_order[np.argsort(-uses[in_order], kind="stable")][: np.count_nonzero(uses)]
+    spellings = cited.values.take(commonest_first)
+    by_key = encoded(name_keys(spellings))
+    source_of_spelling = np.full(len(cited.values) + 1, BLANK, np.int32)
+    source_of_spelling[commonest_first] = by_key.codes
+    names = spellings.take(np.unique(by_key.codes, return_index=True)[1]).to_pylist()
+    keys = list(map(journals.key, names)) if aliases else by_key.values.to_pylist()
+    return source_of_spelling[cited.codes], names, keys
 
 
 def _tally(
