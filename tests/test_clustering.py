@@ -9,6 +9,7 @@ from benchmarks.oracle import infomap_score
 from gpunet.clustering.infomap import engine as infomap_engine
 from gpunet.clustering.infomap.worker import run_infomap
 from gpunet.clustering.search import BatchSearch
+from gpunet.clustering.trials import agreed_groups, disagreement, trials_for
 from tests.helpers import assert_same_result, links, matrices, random_network, sets_of
 
 ENGINES = [{"engine": "batched"}, {"engine": "infomap"}, {"engine": "infomap", "start": "singletons"}]
@@ -68,12 +69,12 @@ def without_structure():
 @pytest.mark.parametrize("make", [sparse_with_hubs, without_structure, lambda: gpunet.generate_corpus(300, 1200)])
 def test_the_search_is_as_good_as_plain_infomap(make, teleportation):
     batched, seeded, plain = (
-        gpunet.analyze(
-            make(), n_resamples=32, rng=1, trials=1, teleportation=teleportation, **engine
-        ).codelengths.mean()
+        gpunet.analyze(make(), n_resamples=64, rng=1, trials=1, teleportation=teleportation, **engine).codelengths
         for engine in ENGINES
     )
-    assert max(batched, seeded) <= plain * 1.0002
+    for excess in (batched / plain - 1, seeded / plain - 1):
+        # Without structure, either search wins some resamples by 0.5%, so the mean has a sampling error.
+        assert excess.mean() <= 0.0002 + 2 * excess.std() / np.sqrt(len(excess))
 
 
 @each_engine
@@ -174,7 +175,7 @@ def link_flows(matrix, undirected):
 def test_infomap_has_the_last_word(undirected, resolution, infomap_tasks, monkeypatch):
     """From a poor start, what it saves on the contracted network is what the whole one saves."""
     monkeypatch.setattr(
-        BatchSearch, "search", lambda _, keys: np.tile(np.arange(45, dtype=np.int32) % 9, (len(keys), 1))
+        BatchSearch, "search", lambda _, keys, groups=None: np.tile(np.arange(45, dtype=np.int32) % 9, (len(keys), 1))
     )
     data = gpunet.read(random_network(45).to_scipy() + np.roll(np.eye(45), 1, axis=1), undirected=undirected)
     options = {"scheme": "none", "n_resamples": 10, "rng": 1, "resolution": resolution}
@@ -265,3 +266,27 @@ def test_a_run_with_automatic_trials_goes_on_with_the_same_number(tmp_path):
     longer = gpunet.analyze(without_structure(), n_resamples=20, output=tmp_path, **options)
     assert longer.run["resumed"] == 10
     assert_same_result(longer, gpunet.analyze(without_structure(), n_resamples=20, **options))
+
+
+def test_agreed_groups_are_the_nodes_that_no_search_parts():
+    partitions = np.random.default_rng(0).integers(3, size=(4, 5, 200))
+    for groups, of_network in zip(agreed_groups(partitions), partitions.transpose(1, 0, 2), strict=True):
+        assert np.array_equal(groups[:, None] == groups, (of_network[:, :, None] == of_network[:, None]).all(axis=0))
+        assert groups.max() == len(set(groups)) - 1
+
+
+def test_the_search_from_agreed_groups_often_beats_those_that_it_came_from(monkeypatch):
+    def modularities():
+        options = {"scheme": "poisson", "objective": "modularity", "n_resamples": 32, "trials": 4, "rng": 1}
+        return gpunet.analyze(without_structure(), **options).modularities
+
+    combined = modularities()
+    monkeypatch.setattr("gpunet.clustering.batched.agreed_groups", lambda found: np.zeros_like(found[0]))
+    alone = modularities()
+    assert (combined >= alone).all() and (combined > alone).mean() > 0.3
+
+
+def test_many_tiny_disagreements_call_for_no_further_searches():
+    in_tens, flows = np.arange(20_000) // 10, np.full(20_000, 1 / 20_000)
+    assert trials_for(disagreement([np.roll(in_tens, 3)], in_tens, flows)) == 1
+    assert disagreement([np.roll(in_tens // 200, 100)], in_tens // 200, flows) == pytest.approx(0.05)

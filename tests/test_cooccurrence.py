@@ -34,7 +34,7 @@ def test_the_keyword_figures_of_the_archaeology_export():
     assert 0.28 < result.run["summary"]["modularity"] < 0.34
     for cluster in (["diet", "stable isotopes"], ["gis", "remote sensing"]):
         assert nodes["module"][cluster].nunique() == 1
-    assert nodes["significant"]["diet"] and nodes["pagerank"][nodes["significant"]].sum() < 0.35
+    assert nodes["core"]["diet"] and 0 < nodes["pagerank"][nodes["significant"]].sum() < 0.35
 
 
 def test_a_fractional_resample_is_the_sum_of_the_articles_that_it_draws():

@@ -1,6 +1,7 @@
 """Runs that gpunet 0.1.0 stored, met by a version whose method and defaults are others."""
 
 import json
+import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ import gpunet
 from gpunet.options import Settings, SeveralSchemes, option
 from gpunet.run.identity import as_stored
 from gpunet.store.record import Input
-from tests.helpers import assert_same_result, files_of
+from tests.helpers import assert_same_result, files_of, random_network
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 
@@ -136,3 +137,14 @@ def test_what_the_first_release_left_out_is_read_from_its_account():
     account = ["Read 9 records.", "Left out 3 references to unknown sources (--keep-cited keeps them).", "Kept 6."]
     old = Input.from_stored({"files": [], "fingerprint": "", "nodes": 2, "directed": True, "account": account})
     assert old.omissions == [{"phrase": "3 references to unknown sources"}]
+
+
+def test_the_methods_name_the_infomap_that_made_the_resamples(tmp_path, monkeypatch):
+    def infomap_named(version, n_resamples, **options):
+        monkeypatch.setattr("gpunet.run.job._installed_version", lambda name: version)
+        result = gpunet.analyze(random_network(), n_resamples=n_resamples, rng=1, output=tmp_path, **options)
+        return re.search(r"by Infomap (.*?),", result.methods())[1]
+
+    assert [infomap_named("2.16", 10), infomap_named("2.17", 10)] == ["2.16", "2.16"]
+    assert [infomap_named("2.17", 20), infomap_named("2.17", 30)] == ["2.16 and 2.17"] * 2
+    assert infomap_named("2.17", 10, overwrite=True) == "2.17"

@@ -108,6 +108,17 @@ def test_a_killed_worker_is_replaced(data, undisturbed, after_batches):
     assert len(set(killed)) == 3
 
 
+def test_the_analyses_of_one_job_share_their_workers_and_leave_none(data, after_batches):
+    def workers():
+        living = (child for child in psutil.Process().children() if not has_ended(child))
+        return {child.pid for child in living if "LokyProcess" in " ".join(child.cmdline())}
+
+    seen = []
+    after_batches({1, 2}, lambda: seen.append(workers()))
+    gpunet.compare(data, scheme=["poisson", "minimal"], n_resamples=16, batch_size=16, workers=2)
+    assert seen[0] == seen[1] and len(seen[0]) == 2 and not workers()
+
+
 def test_workers_that_keep_dying_end_the_run():
     with contextlib.closing(Pool(2)) as pool, pytest.raises(gpunet.BackendError, match="keep dying"):
         pool.start(lambda tasks: os._exit(1), [1])()

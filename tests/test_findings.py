@@ -186,7 +186,7 @@ def test_the_sentences_of_pairs(data):
 
 
 def test_the_sentences_of_compare(data):
-    result = gpunet.compare(data, scheme="article,poisson,none", **QUICKLY)
+    result = gpunet.compare(data, scheme="article,poisson,none", **QUICKLY | {"n_resamples": 200})
     text, schemes = Sentences(result.findings() + result.diagnostics()), result.schemes.set_index("scheme")
     solid = {name: each.nodes.query("significant") for name, each in result.analyses.items()}
     held = {name: (nodes["module"].nunique(), 100 * nodes["pagerank"].sum()) for name, nodes in solid.items()}
@@ -244,8 +244,3 @@ def test_groups_that_rest_on_one_article_are_not_said_to_fall_apart():
     result = gpunet.analyze(gpunet.read(papers, items="authors"), n_resamples=100, confidence=0.5, rng=1)
     assert (result.modules["core_size"] == 3).all() and not result.modules["significant"].any()
     assert any(finding.endswith("whole and apart rest on too few articles.") for finding in result.findings())
-
-
-def test_an_engine_without_a_resolution_is_scored_at_the_usual_one(corpus):
-    result = gpunet.analyze(corpus, engine="pairs", objective="modularity", resolution=2, n_resamples=10, rng=1)
-    assert any("against 0 for one module" in finding for finding in result.findings())

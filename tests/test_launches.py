@@ -78,7 +78,7 @@ def test_searches_pause_between_steps_and_go_on_in_the_next_launch(emulated, mon
     for cycles in (10**9, 0):
         monkeypatch.setattr(emulated, "cycles_per_launch", cycles)
         assert_same_result(gpunet.analyze(random_network(), backend=emulated, **options), on_cpu)
-    assert launches[:2] == [1, 1] and min(launches[2:]) > 8
+    assert launches[:3] == [1, 1, 1] and min(launches[3:]) > 8
 
 
 def test_many_tasks_on_tiles_take_several_launches(emulated, monkeypatch):

@@ -79,3 +79,8 @@ def test_a_higher_resolution_gives_smaller_modules(options):
 def test_options_that_do_not_fit_are_refused(options, message):
     with pytest.raises(gpunet.InputError, match=message):
         gpunet.analyze(random_network(), **options)
+
+
+def test_an_engine_without_a_resolution_refuses_one():
+    with pytest.raises(gpunet.InputError, match="have no resolution"):
+        gpunet.analyze(random_network(), engine="pairs", resolution=2)

@@ -33,7 +33,8 @@ def test_scales_finds_both_levels_of_a_planted_hierarchy(nested, objective):
     assert sets_of(FIELD) in found.values() and found[result.recommended] == sets_of(SPECIALTY)
     assert 1 in found and list(found) == result.scales["resolution"].tolist() == sorted(found)
     lasting = result.clusters[result.clusters["resolutions"] > 1]
-    assert (lasting["size"] == 40).any() and (lasting["size"] == 8).sum() == 20
+    at_recommended = (lasting["lowest"] <= result.recommended) & (lasting["highest"] >= result.recommended)
+    assert (lasting["size"] == 40).any() and at_recommended.sum() == 20
     assert result.scales["information"].max() == pytest.approx(np.log2(20), abs=0.01)
     text = " ".join(result.findings())
     assert f"Resolution {result.recommended:g} is recommended" in text and "20 significant clusters" in text

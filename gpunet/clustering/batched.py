@@ -19,6 +19,7 @@ from gpunet.resampling.batch import NetworkBatch
 
 # More searches than this agree on too little to give the next one a head start.
 _TRIALS_COMBINED = 4
+_FIRST_METHOD_TO_COMBINE = 3
 
 
 class Partitions(NamedTuple):
@@ -113,8 +114,14 @@ class BatchedEngine(Engine):
         return (
             f"Networks were partitioned {cls._objective_phrase(recipe, directed)}, "
             f"by {cls._search_phrase(recipe, versions)}: the best of {cls.observed_trials} searches for the observed "
-            f"network, and of {trials}."
+            f"network, and of {trials}.{cls._combining_sentence(recipe)}"
         )
+
+    @classmethod
+    def _combining_sentence(cls, recipe: Recipe) -> str:
+        if recipe.method < _FIRST_METHOD_TO_COMBINE:
+            return ""
+        return " After several searches, one more started from the groups of nodes that the best ones agreed on."
 
     @classmethod
     def _objective_phrase(cls, recipe: Recipe, directed: bool) -> str:

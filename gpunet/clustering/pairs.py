@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from gpunet.clustering.base import Cost, Engine, Workers
+from gpunet.clustering.base import AnyRecipe, Cost, Engine, Workers
+from gpunet.errors import InputError
 from gpunet.kernels.partners import NO_GUESS
 from gpunet.measures import Measures
 from gpunet.options import Recipe
@@ -35,6 +36,12 @@ class PairsEngine(Engine):
         self._pairs = pairs.take(np.lexsort((pairs.partners, pairs.nodes)))
         self._pair_starts = np.searchsorted(self._pairs.nodes, np.arange(self._n + 1))
         self.bytes_per_resample = self._search.bytes_per_resample + len(pairs.nodes) // 8
+
+    @classmethod
+    def settle(cls, recipe: AnyRecipe) -> AnyRecipe:
+        if recipe.resolution != 1:
+            raise InputError("Communities of similar pairs have no resolution. Leave it out, or use another engine.")
+        return recipe
 
     @classmethod
     def cost(cls, n_nodes: int, n_links: int, recipe: Recipe) -> Cost:

@@ -155,7 +155,7 @@ def _on_attested_nodes(record: Record[Settings, Any]) -> str:
 
 def software_sentence(record: Record[Any, Any]) -> str:
     sentence = f"The analysis used gpunet {record.versions['gpunet']} with seed {record.seed}"
-    if record.resampled_with is not None:
+    if record.resampled_with is not None and record.resampled_with.get("gpunet") != record.versions["gpunet"]:
         version = record.resampled_with.get("gpunet")
         sentence += f", on resamples that {f'gpunet {version}' if version else 'another version'} had stored"
     return sentence + "."

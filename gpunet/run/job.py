@@ -13,6 +13,7 @@ import numpy as np
 import gpunet
 from cpu_fallback.compiler import is_first_run
 from gpunet.backend import Backend
+from gpunet.clustering.engines import engine_of
 from gpunet.data.network import Network
 from gpunet.errors import InputError
 from gpunet.machine import usable_cores
@@ -21,6 +22,7 @@ from gpunet.options import Recipe, Resources, Settings
 from gpunet.ranking.cugraph import import_cugraph
 from gpunet.run.devices import Device
 from gpunet.run.loop import Loop, Stopwatch
+from gpunet.run.pool import Processes
 from gpunet.run.progress import progress_bar
 from gpunet.run.warm_up import compile_statistics_meanwhile
 from gpunet.seeds import resolve_seed
@@ -51,7 +53,9 @@ class Job(Generic[SettingsType]):
         self.folder: Folder | None = None
         self._needs = needs
         self._resumed = 0
-        self._resampled_with: dict[str, str] | None = None
+        self._processes = Processes()
+        self._n_resamples_run = 0  # Many small analyses are worth worker processes together.
+        self._stored_versions: dict[str, str] = {}
         self._cluster_used = BackendUsed(name=resources.backend, hardware="a Dask cluster")
         if resources.client is None:
             uses_cugraph = identity.get("pagerank") == "cugraph"
@@ -66,6 +70,7 @@ class Job(Generic[SettingsType]):
     def running(self, writes: Collection[str] = ()) -> Iterator[None]:
         """Hold the folder. A user's file with one of the names in `writes` stops the run before it begins."""
         with ExitStack() as stack:
+            stack.callback(self._processes.stop)
             if self.resources.client is not None:
                 from gpunet.run.dask_cluster import connected
 
@@ -74,8 +79,7 @@ class Job(Generic[SettingsType]):
                 needs = self._needs._replace(names=writes)
                 claim = claim_folder(output, self.identity, self.resources.overwrite, self.settings.released(), needs)
                 self.folder = stack.enter_context(claim)
-                if isinstance(self.settings, Recipe) and not self.settings.has_current_method:
-                    self._resampled_with = resampling_versions(self.folder.data / ARCHIVE)
+                self._stored_versions = resampling_versions(self.folder.data / ARCHIVE)
             yield
 
     def measure(
@@ -101,6 +105,7 @@ class Job(Generic[SettingsType]):
         if not settings.has_current_method:
             raise self._other_method(n_stored if stored_observed else 0, n_resamples)
         observed = stored_observed or observed
+        self._n_resamples_run += n_resamples - n_stored
 
         def finish(loop: Any) -> Measured:
             """Do what is still missing, which is less if a GPU has failed on the way."""
@@ -116,11 +121,11 @@ class Job(Generic[SettingsType]):
             return Measured(observed, resampled.measures)
 
         with progress_bar(f"Resampling {part}".strip(), n_resamples, n_stored, self.resources.progress) as advance:
-            return self._with_loop(finish, data, settings, n_resamples - n_stored, watched_links)
+            return self._with_loop(finish, data, settings, watched_links)
 
     def observe(self, data: Network, recipe: Recipe) -> Measures:
         """The observed network alone. Nothing is stored."""
-        return self._with_loop(lambda loop: Measured(loop.observed(), {}), data, recipe, 1, None).observed
+        return self._with_loop(lambda loop: Measured(loop.observed(), {}), data, recipe, None).observed
 
     def record(self, source: Input, summary: AnySummary, read_seconds: float) -> Record[SettingsType, AnySummary]:
         """The record of the run so far."""
@@ -136,7 +141,7 @@ class Job(Generic[SettingsType]):
             seconds={stage: round(taken, 3) for stage, taken in seconds.items()},
             versions=versions(),
             identity=self.identity,
-            resampled_with=self._resampled_with,
+            resampled_with=self._resampled_with(),
         )
 
     def _with_loop(
@@ -144,7 +149,6 @@ class Job(Generic[SettingsType]):
         work: Callable[[Any], Measured],
         data: Network,
         recipe: Recipe,
-        n_resamples: int,
         watched_links: np.ndarray | None,
     ) -> Measured:
         if self.resources.client is not None:
@@ -156,12 +160,24 @@ class Job(Generic[SettingsType]):
                 return measured
 
         def work_here(backend: Backend) -> Measured:
-            with Loop(data, recipe, backend, self.resources, n_resamples, self.stopwatch, watched_links) as loop:
-                if is_first_run() and (self.resources.workers or usable_cores()) > 1:
+            of_job = self.resources, self._n_resamples_run, self.stopwatch
+            with Loop(data, recipe, backend, *of_job, watched_links, self._processes) as loop:
+                if is_first_run() and self.threads > 1 and engine_of(recipe).finds_modules:
                     compile_statistics_meanwhile()
                 return work(loop)
 
         return self.device.attempt(work_here)
+
+    def _resampled_with(self) -> dict[str, str] | None:
+        """The versions that made the resamples, unless those are just the ones that are installed."""
+        stored, installed = self._stored_versions, versions()
+        if isinstance(self.settings, Recipe) and not self.settings.has_current_method:
+            return stored
+        if not self._resumed or stored in ({}, installed):
+            return None
+        if not self._n_resamples_run:
+            return stored
+        return {name: _both(stored.get(name, version), version) for name, version in installed.items()}
 
     def _backend_used(self) -> BackendUsed:
         if self.resources.client is not None:
@@ -182,6 +198,10 @@ def seed_for(resources: Resources) -> int:
     if resources.rng is None:
         return resolve_seed(stored_identity(resources.output, resources.overwrite).get("seed"))
     return resolve_seed(resources.rng)
+
+
+def _both(earlier: str, version: str) -> str:
+    return earlier if version in earlier.split(" and ") else f"{earlier} and {version}"
 
 
 def versions() -> dict[str, str]:

@@ -21,7 +21,7 @@ from gpunet.options import Recipe, Resources
 from gpunet.ranking.rankings import rankings_of
 from gpunet.ranking.walks import WalkedLinks, Walks
 from gpunet.resampling.resampler import Resampler
-from gpunet.run.pool import Pool
+from gpunet.run.pool import Pool, Processes
 from gpunet.seeds import Stream, random_keys
 
 # Work that takes less than this is done before worker processes would have started.
@@ -43,7 +43,7 @@ class Stopwatch:
 
 
 class Loop:
-    """Measures the observed network and its resamples. Use it in a with statement, which ends its workers.
+    """Measures the observed network and its resamples. Use it in a with statement, which ends its own workers.
 
     `n_resamples` sizes the pool. `watched_links` are the CSR positions of links whose weights are kept too.
     """
@@ -57,6 +57,7 @@ class Loop:
         n_resamples: int,
         stopwatch: Stopwatch,
         watched_links: np.ndarray | None = None,
+        processes: Processes | None = None,
     ) -> None:
         self._watched_links = watched_links
         self._stopwatch = stopwatch
@@ -72,7 +73,7 @@ class Loop:
             engine = engine_of(recipe)
             cost = engine.cost(pattern.n_nodes, pattern.n_links, recipe)
             self._uses_pool, self._passes_files = cost.worker_seconds > 0, cost.passes_files
-            self._pool = Pool(_pool_size(cost, n_resamples, resources.workers))
+            self._pool = Pool(_pool_size(cost, n_resamples, resources.workers), processes)
             self._engine = engine(self._observed_walks.batch, recipe, self._pool)
 
     def __enter__(self) -> Self:

@@ -38,12 +38,38 @@ class _Call:
     future: Any = None
 
 
-class Pool:
-    """With one worker, tasks run in this process. If a worker dies, its work is done again."""
+class Processes:
+    """Worker processes, started when they are first needed. The analyses of one job use the same ones in turn."""
 
-    def __init__(self, workers: int) -> None:
-        self.workers = workers
+    def __init__(self) -> None:
         self._executor: Any = None
+        self._size = 0
+
+    def executor(self, size: int) -> Any:
+        if size != self._size:
+            self.stop()
+            self._size = size
+            self._executor = loky.ProcessPoolExecutor(
+                size, initializer=_follow_parent, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
+            )
+        return self._executor
+
+    def stop(self) -> None:
+        if self._size:
+            self._executor.shutdown(kill_workers=True)
+            self._size = 0
+
+
+class Pool:
+    """With one worker, tasks run in this process. If a worker dies, its work is done again.
+
+    Whoever lends it `processes` has to stop them.
+    """
+
+    def __init__(self, workers: int, processes: Processes | None = None) -> None:
+        self.workers = workers
+        self._processes = processes or Processes()
+        self._owns_processes = processes is None
         self._unfinished: list[_Call] = []
         self._folder: str | None = None
         self._lock: Any = None
@@ -80,7 +106,8 @@ class Pool:
         return lambda: self._results(calls)
 
     def close(self) -> None:
-        self._stop_workers()
+        if self._owns_processes or self._unfinished:
+            self._processes.stop()
         if self._lock:
             self._lock.release()
         if self._folder:
@@ -88,13 +115,9 @@ class Pool:
             resource_tracker.unregister(self._folder, "folder")
 
     def _submit(self, calls: list[_Call]) -> None:
-        if self._executor is None:
-            self._executor = loky.ProcessPoolExecutor(
-                self.workers, initializer=_follow_parent, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
-            )
         for call in calls:
             try:
-                call.future = self._executor.submit(call.function, call.tasks)
+                call.future = self._processes.executor(self.workers).submit(call.function, call.tasks)
             except loky.BrokenProcessPool as error:
                 call.future = Future()
                 call.future.set_exception(error)
@@ -104,18 +127,13 @@ class Pool:
             try:
                 results = [result for call in calls for result in call.future.result()]
             except loky.BrokenProcessPool:
-                self._stop_workers()
+                self._processes.stop()
                 self._submit([call for call in self._unfinished if not _succeeded(call.future)])
             else:
                 finished = set(calls)
                 self._unfinished = [call for call in self._unfinished if call not in finished]
                 return results
         raise BackendError("Worker processes keep dying, most likely for lack of memory. Try fewer workers.")
-
-    def _stop_workers(self) -> None:
-        if self._executor is not None:
-            self._executor.shutdown(kill_workers=True)
-            self._executor = None
 
 
 def _remove_abandoned_folders() -> None:

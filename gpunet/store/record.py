@@ -135,7 +135,7 @@ class Record(Generic[SettingsType, SummaryType]):
     versions: Mapping[str, str]
     identity: Mapping[str, Any]  # All that decides the stored resamples.
     parts: Sequence[str] = ()  # The names of the analyses that this result is made of.
-    # The versions that made the resamples, where they are of another method than this version's. Empty if unknown.
+    # The versions that made the resamples, where they are not those in `versions`. Empty if unknown.
     resampled_with: Mapping[str, str] | None = None
 
     @property

@@ -40,8 +40,7 @@ def _on_saving(record: AnalysisRecord) -> str:
         )
     if summary.modularity is None:
         return ""
-    has_resolution = "resolution" in engine_of(record.settings).options and record.settings.objective == "modularity"
-    of_one_module = 1 - record.settings.resolution if has_resolution else 0
+    of_one_module = 1 - record.settings.resolution if record.settings.objective == "modularity" else 0
     return f"Its modularity is {summary.modularity:z.3f}, against {of_one_module:z.3g} for one module."
 
 

@@ -166,6 +166,10 @@ class InfomapEngine(BatchedEngine):
         return Partitions(partitions, codelengths, n_modules)
 
     @classmethod
+    def _combining_sentence(cls, recipe: Recipe) -> str:
+        return super()._combining_sentence(recipe) if recipe.start == "batched" and not recipe.multilevel else ""
+
+    @classmethod
     def _flow_phrase(cls, recipe: Recipe, directed: bool) -> str:
         phrase = super()._flow_phrase(recipe, directed)
         if changes := [f"{name} = {value}" for name, value in recipe.infomap_options.items()]:
