@@ -1,19 +1,29 @@
-"""Every command as a whole process, and every public function from Python, with where the time goes."""
+"""Every command as a whole process, beside a peer or a floor, with where the time goes."""
 
 import json
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gpunet
-from benchmarks import workloads
-from benchmarks.measure import against, announce, command_line, print_row, seconds, whole_process
+from benchmarks import script, workloads
+from benchmarks.measure import against, announce, command_line, print_row, whole_process
+from gpunet.machine import usable_cores
 from gpunet.report.cleaned import save_cleaned
+from gpunet.resampling.schemes import allowed_schemes
 
 _IMPORTS = "import numba, pandas, scipy.sparse, matplotlib.figure, matplotlib.backends.backend_svg"
+_READ_CSV = "import pandas, sys; pandas.read_csv(sys.argv[1])"
+_WOSFILE = """
+import gzip, pathlib, sys, wosfile
+pathlib.Path(sys.argv[2]).write_bytes(gzip.open(sys.argv[1]).read())
+list(wosfile.records_from(sys.argv[2]))
+"""
+_WRITE_A_RUN = ("analyze", "compare", "scales", "timeline", "pairs", "demo")
+_LINKS_PER_CORE = 10**7  # What the script is timed on.
 # The resamples for each workload, so that a run takes seconds on a laptop.
-_RESAMPLES = {"50-nodes": 100, "very-sparse": 40, "one-giant-module": 40, "tiny-modules": 200, "large": 48}
+_RESAMPLES = {"50-nodes": 100, "very-sparse": 16, "one-giant-module": 40, "tiny-modules": 200, "large": 48}
 _ON_THE_EXPORT = (
     "analyze --rank-by eigenfactor,article_influence,citations,citations_per_article --citation-window 5",
     "analyze --objective modularity",
@@ -24,6 +34,7 @@ _ON_THE_EXPORT = (
     "analyze --network authors",
     "analyze --network institutions",
     "analyze --network countries",
+    "analyze --network cited-sources",
     "analyze --network cited-works",
     "scales",
     "compare",
@@ -32,98 +43,86 @@ _ON_THE_EXPORT = (
 )
 
 
-def _run(title: str, *arguments: Any, target: float | None = None, environment: dict[str, str] | None = None) -> None:
+class _Yardstick(NamedTuple):
+    """A peer's time for the same job, or a floor: the time of a part that no program could skip."""
+
+    name: str
+    seconds: float
+
+
+def _run(
+    title: str,
+    beside: _Yardstick,
+    *arguments: Any,
+    target: float | None = None,
+    environment: dict[str, str] | None = None,
+) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        takes_output = (
-            arguments[0] in ("analyze", "compare", "scales", "timeline", "pairs", "demo") and "-o" not in arguments
-        )
-        output = ["-o", folder] if takes_output else []
+        output = ["-o", folder] if arguments[0] in _WRITE_A_RUN and "-o" not in arguments else []
         time, peak = whole_process("-m", "gpunet", *arguments, *output, environment=environment)
-        stages = json.loads(Path(folder, "run.json").read_text())["seconds"] if takes_output else {}
-    longest = ", ".join(
-        f"{stage} {s:.1f}" for stage, s in sorted(stages.items(), key=lambda item: -item[1]) if s >= 0.05
-    )
-    print_row(title, time, peak, against(time, target, at_most=True), longest)
+        stages = json.loads(Path(folder, "run.json").read_text())["seconds"] if output else {}
+    longest = sorted(stages.items(), key=lambda item: -item[1])
+    by_stage = ", ".join(f"{stage} {taken:.1f}" for stage, taken in longest if taken >= 0.02 * time)
+    print_row(title, time, peak, against(time, target, at_most=True), *beside, by_stage)
+    return time
+
+
+def _importing() -> _Yardstick:
+    return _Yardstick("importing the libraries", whole_process("-c", _IMPORTS)[0])
 
 
 def _start_up(folder: Path, backend: list[str]) -> None:
-    small = folder / "small.csv"
+    small, floor = folder / "small.csv", _importing()
     save_cleaned(workloads.load("50-nodes"), small, overwrite=True)
-    print_row("floor: importing the libraries", *whole_process("-c", _IMPORTS), "", "")
-    _run("--help", "--help")
-    fresh = {"NUMBA_CACHE_DIR": str(folder / "numba"), "CUPY_CACHE_DIR": str(folder / "cupy")}
-    _run("analyze 50 nodes -n 100, first ever", "analyze", small, "-n", 100, *backend, environment=fresh)
-    _run("analyze 50 nodes -n 100, again", "analyze", small, "-n", 100, *backend, environment=fresh, target=3)
-    _run("analyze 50 nodes -n 10000", "analyze", small, "-n", 10_000, *backend, environment=fresh)
-    _run("demo", "demo", *backend, environment=fresh)
-    _run("doctor", "doctor", environment=fresh)
+    _run("--help", _Yardstick("importing typer", whole_process("-c", "import typer")[0]), "--help")
+    caches = {"NUMBA_CACHE_DIR": str(folder / "numba"), "CUPY_CACHE_DIR": str(folder / "cupy")}
+    run = partial(_run, environment=caches)
+    run("analyze 50 nodes -n 100, first ever", floor, "analyze", small, "-n", 100, *backend)
+    run("analyze 50 nodes -n 100, again", floor, "analyze", small, "-n", 100, *backend, target=3)
+    run("analyze 50 nodes -n 10000", floor, "analyze", small, "-n", 10_000, *backend)
+    run("demo", floor, "demo", *backend)
+    run("doctor", floor, "doctor")
 
 
 def _commands(name: str, folder: Path, backend: list[str], full: bool) -> None:
-    file = folder / f"{name}.csv"
+    """The script's time is that of a few resamples, scaled up. It has one search each, and no cores or report."""
+    data, file, n = workloads.load(name), folder / f"{name}.csv", 1000 if full else _RESAMPLES.get(name, 1000)
     if name == "large":
         workloads.write_references(workloads.large(), file)
     else:
-        save_cleaned(workloads.load(name), file, overwrite=True)
-    options = [file, "-n", 1000 if full else _RESAMPLES.get(name, 1000), *backend]
-    _run(f"inspect {name}", "inspect", file)
-    _run(f"analyze {name} -n {options[2]}", "analyze", *options)
-    _run(f"compare {name} -n {options[2]}", "compare", *options)
+        save_cleaned(data, file, overwrite=True)
+    reading = _Yardstick("pandas.read_csv", whole_process("-c", _READ_CSV, file)[0])
+    few = min(n, usable_cores() * max(2, _LINKS_PER_CORE // (data.matrix.nnz + 30 * data.n_nodes)))
+    one_analysis = n * script.seconds_per_resample(data.to_scipy(), few, cluster=True)
+
+    def by_script(n_analyses: int) -> _Yardstick:
+        return _Yardstick("the script", reading.seconds + n_analyses * one_analysis)
+
+    _run(f"inspect {name}", reading, "inspect", file)
+    analysed = _run(f"analyze {name} -n {n}", by_script(1), "analyze", file, "-n", n, *backend)
+    _run(f"compare {name} -n {n}", by_script(len(allowed_schemes([data]))), "compare", file, "-n", n, *backend)
     if name in ("large", "references", "enron"):
-        _run(f"timeline {name} -n {options[2]}", "timeline", *options)
-    _run(f"pairs {name}", "pairs", file, *backend)
+        _run(f"timeline {name} -n {n}", _Yardstick("analyze", analysed), "timeline", file, "-n", n, *backend)
+    _run(f"pairs {name}", reading, "pairs", file, *backend)
 
 
 def _options(folder: Path, backend: list[str]) -> None:
     """Each further command and option, on one real export."""
-    export, stored = workloads.DATA / "exports/wos_archaeology.txt.gz", folder / "stored"
-    _run("archaeology: inspect", "inspect", export)
-    _run("archaeology: analyze -o", "analyze", export, "-o", stored, *backend)
-    _run("archaeology: versus", "versus", stored, "ANTIQUITY", "AMERICAN ANTIQUITY")
-    _run("archaeology: report --figures pdf", "report", stored, "--figures", "pdf")
+    export, stored, floor = workloads.DATA / "exports/wos_archaeology.txt.gz", folder / "stored", _importing()
+    by_wosfile = _Yardstick("wosfile, records only", whole_process("-c", _WOSFILE, export, folder / "plain.txt")[0])
+    reading = _Yardstick("inspect", _run("archaeology: inspect", by_wosfile, "inspect", export))
+    plain = _Yardstick("analyze", _run("archaeology: analyze", reading, "analyze", export, "-o", stored, *backend))
+    _run("archaeology: versus", floor, "versus", stored, "ANTIQUITY", "AMERICAN ANTIQUITY")
+    _run("archaeology: report --figures pdf", floor, "report", stored, "--figures", "pdf")
     for command in _ON_THE_EXPORT:
-        _run(f"archaeology: {command}", *command.split(), export, *backend)
-
-
-def _functions(folder: Path, backend: str) -> None:
-    data = workloads.load("socialscience")
-    result = gpunet.analyze(data, engine="batched", rng=1, backend=backend)
-    nodes, quickly = result.nodes, {"engine": "batched", "n_resamples": 100, "backend": backend}
-    calls = {
-        "read": partial(workloads.load, "socialscience"),
-        "resample, 1000": lambda: sum(int(batch.counts[-1, -1]) for batch in gpunet.resample(data, backend=backend)),
-        "analyze, batched, 100": partial(gpunet.analyze, data, **quickly),  # type: ignore[arg-type]
-        "compare, batched, 100": partial(gpunet.compare, data, **quickly),  # type: ignore[arg-type]
-        "timeline, two periods, batched, 100": partial(gpunet.timeline, [data, data], **quickly),  # type: ignore[arg-type]
-        "scales, three resolutions, batched, 100": partial(gpunet.scales, data, resolutions=[1, 1.2, 1.4], **quickly),  # type: ignore[arg-type]
-        "versus": partial(result.versus, *nodes["name"][:2]),
-        "plot_map": result.plot_map,
-        "pairs": partial(gpunet.pairs, data, backend=backend),
-        "pairs, sweep": partial(gpunet.pairs, data, sweep=True, backend=backend),
-        "most_similar": partial(gpunet.most_similar, data, backend=backend),
-        "significant_cores": partial(
-            gpunet.significant_cores, nodes["module"], result.partitions, weights=nodes["pagerank"]
-        ),
-        "partition_distance": partial(gpunet.partition_distance, *result.partitions[:2]),
-        "ranking_distance": partial(gpunet.ranking_distance, *result.pageranks[:2]),
-        "fit_exponent, references": partial(gpunet.fit_exponent, workloads.load("references")),
-        "generate_corpus": gpunet.generate_corpus,
-        "generate_history": gpunet.generate_history,
-        "save": partial(result.save, folder / "saved", overwrite=True),
-        "load": partial(gpunet.load, folder / "saved"),
-    }
-    for title, call in calls.items():
-        first, again = seconds(call), seconds(call)  # type: ignore[arg-type]
-        print_row(f"Python, socialscience: {title}", again, "", "", f"first call {first:.2f}")
+        _run(f"archaeology: {command}", plain, *command.split(), export, *backend)
 
 
 def main() -> None:
-    parser = command_line(
-        __doc__, ["start-up", "functions", "options", *workloads.SHAPES, "socialscience", "references", "large"]
-    )
+    parser = command_line(__doc__, ["start-up", "options", *workloads.SHAPES, "socialscience", "references", "large"])
     parser.add_argument("--full", action="store_true", help="1000 resamples of every workload")
     arguments = parser.parse_args()
-    announce(arguments.backend, "what", "seconds", "peak GB", "target", "stages, s")
+    announce(arguments.backend, "what", "seconds", "peak GB", "target", "beside", "its seconds", "stages, s")
     backend = ["--backend", arguments.backend]
     for engine in ("batched", "pairs"):  # So that only the rows on start-up include compiling.
         for name in ("50-nodes", "dense-heavy"):
@@ -134,8 +133,6 @@ def main() -> None:
                 _start_up(Path(folder), backend)
             elif name == "options":
                 _options(Path(folder), backend)
-            elif name == "functions":
-                _functions(Path(folder), arguments.backend)
             else:
                 _commands(name, Path(folder), backend, arguments.full)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import bibtexparser
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -50,6 +51,8 @@ def _exports(folder: Path) -> Iterator[tuple[str, Path, Peer]]:
 def _floor_for(file: Path) -> Peer:
     if file.suffix == ".csv":
         return "pandas.read_csv", pd.read_csv
+    if file.suffix == ".bib":
+        return "bibtexparser", lambda path: bibtexparser.parse_file(str(path))
     if file.suffix == ".json":
         return "json.loads", lambda path: json.loads(path.read_bytes())
     return "splitting the bytes into words", lambda path: path.read_bytes().split()
