@@ -137,3 +137,14 @@ def test_a_bad_file_of_articles_is_refused(content, message, tmp_path):
     (tmp_path / "sizes.csv").write_text(content)
     with pytest.raises(gpunet.InputError, match=message):
         links(*TRIANGLE, articles=tmp_path / "sizes.csv")
+
+
+def test_rank_intervals_allow_for_larger_errors_than_made_up_articles_show(monkeypatch):
+    def ends():
+        result = gpunet.analyze(random_network(), engine="none", n_resamples=200, rng=1)
+        assert ("errors to be 1.25 times" in result.methods()) == (SCHEMES["imputed"].rank_caution == 1.25)
+        return result.nodes[["rank_low", "rank_high"]].to_numpy(int)
+
+    cautious = ends()
+    monkeypatch.setattr(type(SCHEMES["imputed"]), "rank_caution", 1)
+    assert 1.05 < np.diff(cautious).sum() / np.diff(ends()).sum() < 1.3

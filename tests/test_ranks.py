@@ -44,7 +44,7 @@ def test_nodes_in_like_places_tie():
 
 def test_rank_intervals_are_order_statistics():
     shuffled = np.random.default_rng(0).permutation(np.arange(1, 1002))[:, None]
-    assert rank_interval(shuffled, 0.95).ravel().tolist() == [1, 26, 976, 1001]
+    assert rank_interval(shuffled, 0.95).ravel().tolist() == [26, 976]
 
 
 def test_the_table_follows_from_the_resamples(corpus):

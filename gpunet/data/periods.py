@@ -33,6 +33,8 @@ def cut_into_periods(
             periods[label] = network
         elif network is not None:
             account.note(f"The period {label} has no links, and is left out.")
+    if data.article_counts:
+        account.note("The given numbers of articles are for all years together, so the periods do not use them.")
     if years is not None or citation_window is not None:
         account.kept = Counter()  # It would count what has been left out since.
     return periods, account

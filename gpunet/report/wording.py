@@ -114,6 +114,11 @@ def _interval_methods(settings: Settings, directed: bool) -> str:
     if is_widened:
         return paragraph(
             f"{sentence}. Rank intervals are order statistics of the resampled ranks, widened by as much.",
+            *(
+                f"Under {name}, they take errors to be {SCHEMES[name].rank_caution:g} times the resamples'."
+                for name in settings.schemes
+                if SCHEMES[name].rank_caution != 1
+            ),
             "" if directed else "The values' upper ends also allow for nodes that passed a threshold by luck.",
         )
     return f"{sentence}, and rank intervals are order statistics of the resampled ranks."

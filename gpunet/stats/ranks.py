@@ -97,9 +97,14 @@ def value_interval(
 
 
 def rank_interval(resampled_ranks: np.ndarray, level: float) -> np.ndarray:
-    """The best rank, the two order statistics that leave at most (1 - level) / 2 outside, and the worst."""
+    """The two order statistics that each leave at most (1 - level) / 2 outside."""
     outside = math.floor((1 - as_written(level)) / 2 * (len(resampled_ranks) - 1))
-    return np.sort(resampled_ranks, axis=0)[[0, outside, -1 - outside, -1]]
+    return np.sort(resampled_ranks, axis=0)[[outside, -1 - outside]]
+
+
+def stretched(observed: np.ndarray, resampled: np.ndarray, factor: float) -> np.ndarray:
+    """Resamples that lie this many times as far from the observed values, on the log scale."""
+    return observed * quotient(resampled, observed) ** factor
 
 
 def widened_ranks(ends: np.ndarray, observed: np.ndarray, worth: Any, level: float) -> np.ndarray:

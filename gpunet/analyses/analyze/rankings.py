@@ -18,7 +18,15 @@ from gpunet.resampling.schemes import SCHEMES
 from gpunet.stats.comparisons import JointOrder, Values, joint_order
 from gpunet.stats.groups import groups_of
 from gpunet.stats.precision import interval_end_margin
-from gpunet.stats.ranks import rank_interval, ranks, ranks_within, share_kept_by_luck, value_interval, widened_ranks
+from gpunet.stats.ranks import (
+    rank_interval,
+    ranks,
+    ranks_within,
+    share_kept_by_luck,
+    stretched,
+    value_interval,
+    widened_ranks,
+)
 
 # With fewer citing events than this, a node is flagged as thinly cited.
 FEW_EVENTS = 100
@@ -35,7 +43,7 @@ class Ranked(NamedTuple):
 
     nodes: pd.DataFrame  # Blank for a node that has no value.
     pairs: pd.DataFrame | None  # Of the top nodes, if they can be tested.
-    resampled_ranks: np.ndarray  # Of the nodes that have a value.
+    ranks_for_intervals: np.ndarray  # Resamples × the nodes that have a value.
 
 
 def rank_nodes(data: Network, measured: Measured, settings: Settings) -> dict[str, Ranked]:
@@ -92,8 +100,10 @@ def _ranked(ranking: type[Ranking], data: Network, measured: Measured, settings:
     valued, values = np.flatnonzero(~np.isnan(observed)), Values(observed, resampled, worth)
     if len(valued) < len(observed):
         values = values.of(valued)
-    resampled_ranks = ranks(values.resampled)
-    table = _node_table(ranking, values, resampled_ranks, settings)
+    for_intervals = resampled_ranks = ranks(values.resampled)
+    if settings.interval == "widened" and (caution := SCHEMES[settings.scheme].rank_caution) != 1:
+        for_intervals = ranks(stretched(values.observed, values.resampled, caution))
+    table = _node_table(ranking, values, resampled_ranks, for_intervals, settings)
     if not data.directed and settings.interval == "widened":
         luck = share_kept_by_luck(values.observed, n_citing(data, settings)[valued])
         table["high"] = (table["high"] * (1 + luck)).clip(*ranking.bounds)
@@ -108,25 +118,25 @@ def _ranked(ranking: type[Ranking], data: Network, measured: Measured, settings:
         pairs = _top_pairs(values, top[:TOP_NODES], order, valued, settings)
     if len(valued) < len(observed):
         table = table.astype(dict.fromkeys(_RANK_COLUMNS, "Int32")).set_axis(valued).reindex(range(len(observed)))
-    return Ranked(table, pairs, resampled_ranks.astype(np.min_scalar_type(len(valued))))
+    return Ranked(table, pairs, for_intervals.astype(np.min_scalar_type(len(valued))))
 
 
 def _node_table(
-    ranking: type[Ranking], values: Values, resampled_ranks: np.ndarray, settings: Settings
+    ranking: type[Ranking], values: Values, resampled_ranks: np.ndarray, for_intervals: np.ndarray, settings: Settings
 ) -> pd.DataFrame:
     observed, n_nodes = values.observed, len(values.observed)
-    best, *ends, worst = rank_interval(resampled_ranks, settings.level)
     low = high = np.full(n_nodes, np.nan)
     rank_low = rank_high = _blank_ranks(n_nodes)
     if settings.has_intervals:
         interval = value_interval(observed, values.resampled, settings.level, settings.interval, values.worth)
         low, high = interval.clip(*ranking.bounds)
-        rank_low, rank_high = _widened(np.array(ends), observed, values.worth, settings)
+        rank_low, rank_high = _widened(rank_interval(for_intervals, settings.level), observed, values.worth, settings)
     columns = {"value": observed, "low": low, "high": high}
     columns |= {"rank": ranks(observed), "rank_low": rank_low, "rank_high": rank_high}
     columns |= {name: _blank_ranks(n_nodes) for name in _JOINT_COLUMNS}
-    columns |= {"rank_best": best, "rank_worst": worst, "worth": values.worth}
-    return pd.DataFrame(columns | {"top_k_probability": (resampled_ranks <= settings.top_k).mean(axis=0)})
+    columns |= {"rank_best": resampled_ranks.min(axis=0), "rank_worst": resampled_ranks.max(axis=0)}
+    columns |= {"worth": values.worth, "top_k_probability": (resampled_ranks <= settings.top_k).mean(axis=0)}
+    return pd.DataFrame(columns)
 
 
 def _in_modules(ranked: Ranked, module_of: np.ndarray, settings: Settings) -> pd.DataFrame:
@@ -134,7 +144,7 @@ def _in_modules(ranked: Ranked, module_of: np.ndarray, settings: Settings) -> pd
     module_of, observed, worth = module_of[valued.index], valued["value"].to_numpy(), valued["worth"].to_numpy()
     rank_low = rank_high = _blank_ranks(len(valued))
     if settings.has_intervals:
-        ends = rank_interval(ranks_within(ranked.resampled_ranks.astype(np.int32), module_of), settings.level)[1:3]
+        ends = rank_interval(ranks_within(ranked.ranks_for_intervals.astype(np.int32), module_of), settings.level)
         for nodes in groups_of(module_of):
             if len(nodes) > 1:
                 ends[:, nodes] = _widened(ends[:, nodes], observed[nodes], worth[nodes], settings)

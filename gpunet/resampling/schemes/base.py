@@ -29,6 +29,7 @@ class Scheme(ABC):
     changes_weights: ClassVar[bool] = True
     default_exponent: ClassVar[float] = 0.9
     caution: ClassVar[float] = 1  # Comparisons of nodes take their errors to be this many times as large.
+    rank_caution: ClassVar[float] = 1  # The same for widened intervals of ranks.
 
     @property
     def keeps_cliques(self) -> bool:

@@ -73,6 +73,7 @@ class Imputed(Minimal):
     draws_whole_articles = True
     default_exponent = 0.8
     caution = 1.5  # Made-up articles cite nodes together that real ones may not, which steadies their ratio.
+    rank_caution = 1.25
 
     def sampler(self, pattern: Pattern, recipe: Recipe) -> Sampler:
         return ImputedSampler(pattern, self._articles(pattern.network, recipe), self.exponent(recipe))
