@@ -51,7 +51,8 @@ def _references(size: str) -> pd.DataFrame:
 
 
 def _analyses(table: pd.DataFrame, data: Corpus, options: dict[str, Any]) -> Calls:
-    analyze, items = partial(gpunet.analyze, **options), table[["article", "cited_journal"]]
+    analyze: Any = partial(gpunet.analyze, **options)
+    items = table[["article", "cited_journal"]]
     calls: Calls = {
         ", ".join(f"{name}={'a function' if callable(value) else value}" for name, value in more.items()): partial(
             analyze, data, **more
@@ -70,13 +71,11 @@ def _analyses(table: pd.DataFrame, data: Corpus, options: dict[str, Any]) -> Cal
 
 
 def _functions(table: pd.DataFrame, data: Corpus, result: gpunet.Analysis, folder: Path, backend: str) -> Calls:
-    nodes, n_resamples = result.nodes, len(result.pageranks)
+    nodes, batches = result.nodes, partial(gpunet.resample, data, n_resamples=len(result.pageranks), backend=backend)
     cores = partial(gpunet.significant_cores, nodes["module"], result.partitions, weights=nodes["pagerank"])
     return {
         "read": partial(gpunet.read, table),
-        "resample": lambda: [
-            len(each.counts) for each in gpunet.resample(data, n_resamples=n_resamples, backend=backend)
-        ],
+        "resample": lambda: [len(batch.counts) for batch in batches()],
         "pairs": partial(gpunet.pairs, data, backend=backend),
         "pairs, sweep": partial(gpunet.pairs, data, sweep=True, backend=backend),
         "most_similar": partial(gpunet.most_similar, data, backend=backend),
