@@ -93,7 +93,7 @@ def report(name: str, table: pd.DataFrame, wrong: pd.Series) -> None:
 
 
 def _percent(share: float, target: float | None = None, at_most: bool = False) -> str:
-    return f"{100 * share:.1f} {against(100 * share, target, at_most)}".strip()
+    return f"{100 * share:.1f} {against(round(100 * share, 9), target, at_most)}".strip()
 
 
 def main() -> None:

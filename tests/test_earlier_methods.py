@@ -141,7 +141,7 @@ def test_what_the_first_release_left_out_is_read_from_its_account():
 
 def test_the_methods_name_the_infomap_that_made_the_resamples(tmp_path, monkeypatch):
     def infomap_named(version, n_resamples, **options):
-        monkeypatch.setattr("gpunet.run.job._installed_version", lambda name: version)
+        monkeypatch.setattr("gpunet.run.versions._installed_version", lambda name: version)
         result = gpunet.analyze(random_network(), n_resamples=n_resamples, rng=1, output=tmp_path, **options)
         return re.search(r"by Infomap (.*?),", result.methods())[1]
 

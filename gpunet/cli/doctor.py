@@ -17,7 +17,7 @@ from gpunet.machine import usable_cores, usable_memory
 from gpunet.options import PAGERANKS
 from gpunet.run.devices import find_gpu, open_gpu
 from gpunet.run.gpu_trust import keep_verdict
-from gpunet.run.job import versions
+from gpunet.run.versions import versions
 
 
 def run_doctor() -> bool:

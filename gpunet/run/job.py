@@ -1,16 +1,12 @@
 """What every analysis does around its statistics: hold the folder, run or resume the loop, keep the record."""
 
-import platform
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from functools import cache
-from importlib import metadata
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-import gpunet
 from cpu_fallback.compiler import is_first_run
 from gpunet.backend import Backend
 from gpunet.clustering.engines import engine_of
@@ -24,6 +20,7 @@ from gpunet.run.devices import Device
 from gpunet.run.loop import Loop, Stopwatch
 from gpunet.run.pool import Processes
 from gpunet.run.progress import progress_bar
+from gpunet.run.versions import together_with_installed, versions
 from gpunet.run.warm_up import compile_statistics_meanwhile
 from gpunet.seeds import resolve_seed
 from gpunet.store.archive import ARCHIVE, resampling_versions
@@ -33,9 +30,6 @@ from gpunet.store.manifest import stored_identity
 from gpunet.store.record import BackendUsed, Input, Record, SettingsType, Summary
 
 AnySummary = TypeVar("AnySummary", bound=Summary)
-
-_LIBRARIES = ("numpy", "scipy", "numba", "infomap", "pandas", "pyarrow")
-_installed_version = cache(metadata.version)
 
 
 class Job(Generic[SettingsType]):
@@ -170,14 +164,12 @@ class Job(Generic[SettingsType]):
 
     def _resampled_with(self) -> dict[str, str] | None:
         """The versions that made the resamples, unless those are just the ones that are installed."""
-        stored, installed = self._stored_versions, versions()
+        stored = self._stored_versions
         if isinstance(self.settings, Recipe) and not self.settings.has_current_method:
             return stored
-        if not self._resumed or stored in ({}, installed):
+        if not self._resumed or stored in ({}, versions()):
             return None
-        if not self._n_resamples_run:
-            return stored
-        return {name: _both(stored.get(name, version), version) for name, version in installed.items()}
+        return together_with_installed(stored) if self._n_resamples_run else stored
 
     def _backend_used(self) -> BackendUsed:
         if self.resources.client is not None:
@@ -198,12 +190,3 @@ def seed_for(resources: Resources) -> int:
     if resources.rng is None:
         return resolve_seed(stored_identity(resources.output, resources.overwrite).get("seed"))
     return resolve_seed(resources.rng)
-
-
-def _both(earlier: str, version: str) -> str:
-    return earlier if version in earlier.split(" and ") else f"{earlier} and {version}"
-
-
-def versions() -> dict[str, str]:
-    own = {"gpunet": gpunet.__version__, "python": platform.python_version()}
-    return own | {name: _installed_version(name) for name in _LIBRARIES}
