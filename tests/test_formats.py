@@ -38,7 +38,7 @@ def case_text(name):
 
 def test_a_count_of_references_is_held_against_those_listed(read):
     text = case_text("wos-odd-references/savedrecs.txt")
-    assert "count but do not list: 2." in str(read({"in.txt": text.replace("NR 3", "NR 5", 1)}).account)
+    assert "the records state: 2." in str(read({"in.txt": text.replace("NR 3", "NR 5", 1)}).account)
     with pytest.raises(gpunet.InputError, match="say that they have 18 references, but only 6"):
         read({"in.txt": text.replace("\n   ", " | ")})
 
@@ -254,3 +254,12 @@ def test_an_archive_is_read_like_a_folder(read):
 def test_damage_and_excess_are_refused(read, name, make, message):
     with pytest.raises(gpunet.InputError, match=message):
         read({name: make()})
+
+
+def test_a_volume_of_a_series_is_named_after_the_series(read):
+    def record(kind, title, short):
+        return f"PT {kind}\nSO {title}\nJ9 {short}\nPY 2000\nCR Doe J, 1999, P AMBER ACAD, V1, P2\nNR 1\nER\n"
+
+    text = "FN Web of Science\n" + record("S", "ONE BOOK", "P AMBER ACAD") + record("J", "JET STUDIES", "JET STUD")
+    data = read({"in.txt": text})
+    assert sorted(data.names) == ["JET STUDIES", "P AMBER ACAD"] and data.total_weight == 2

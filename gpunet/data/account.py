@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from gpunet.words import listed
+from gpunet.words import listed, share
 
 _PLURAL = re.compile(r"(?<=[a-z]{3})(?<!ss)(?<!vertice)s\b")
 _UNMATCHED_LISTED = 10
+_NOTABLE_SHARE = 0.5
 
 
 class Omission(NamedTuple):
@@ -78,7 +79,9 @@ class Account:
             lines.append(f"Read {_listed(self.read)}{files}.")
         for omission, count in (+self.left_out).items():
             remedy = f" (--{omission.option.replace('_', '-').replace('=', ' ')} keeps them)" if omission.option else ""
-            lines.append(f"Left out {omission.phrase(count)}{remedy}.")
+            part = count / self.read[omission.what] if self.read[omission.what] else 0
+            of_all = f" That is {share(part)} of them all." if _NOTABLE_SHARE <= part <= 1 else ""
+            lines.append(f"Left out {omission.phrase(count)}{remedy}.{of_all}")
         if self.kept:
             lines.append(f"Kept {_listed(self.kept)}.")
         if most_cited := (+self.unmatched).most_common(_UNMATCHED_LISTED):

@@ -20,7 +20,7 @@ from gpunet.readers.exports.records import Items, Journal, Records, References, 
 from gpunet.readers.lists import is_list, joined, split_lists, whole_numbers
 from gpunet.readers.sheet import Sheet
 
-_OF_A_JOURNAL = ("journal", "series", "abbreviation", "iso_abbreviation", "issn", "eissn", "journal_id")
+_OF_A_JOURNAL = ("journal", "series", "abbreviation", "iso_abbreviation", "issn", "eissn", "journal_id", "kind")
 _OF_A_WORK = ("id", "doi", "year", "early_year", "volume", "page", *_OF_A_JOURNAL)
 _MISSING, _LONGEST_MISSING = pa.array(NOT_AVAILABLE, pa.large_string()), max(map(len, NOT_AVAILABLE))
 # A file of this many records and no reference was exported without them, whatever its columns are.
@@ -33,7 +33,7 @@ class Database:
 
     `columns` gives the names that each field may have, best first, with spaces between them. The fields are:
     - of a work: id, doi, year, early_year, volume, page;
-    - of its journal: journal, series, abbreviation, iso_abbreviation, issn, eissn, journal_id;
+    - of its journal: journal, series, abbreviation, iso_abbreviation, issn, eissn, journal_id, kind (S: a series);
     - references, and n_references if their number is stated;
     - lists of items: author_keywords, index_keywords, authors, institutions, countries and addresses. The ids of
       a list's items, in the same order, are in a field such as authors_ids.
@@ -163,8 +163,8 @@ class Export:
         n_silent = 0 if np.isnan(stated).all() else int((np.isnan(stated) & (listed == 0)).sum())
         return references, Counter(
             {
-                "References that the records count but do not list": n_missing,
-                "References that the records list but do not count": int(np.nansum(np.maximum(listed - stated, 0))),
+                "References that are missing, going by the numbers that the records state": n_missing,
+                "References beyond the numbers that the records state": int(np.nansum(np.maximum(listed - stated, 0))),
                 "Records that seem to have been exported without their references": n_silent,
             }
         )
@@ -196,12 +196,15 @@ def _are_records(columns: Mapping[int, pa.Array], header: Sequence[str]) -> np.n
 
 @functools.lru_cache(2**16)
 def _journal(database: str, *fields: str) -> Journal:
-    title, series, short, iso, issn, eissn, own_id = (unicodedata.normalize("NFC", " ".join(f.split())) for f in fields)
+    tidied = (unicodedata.normalize("NFC", " ".join(field.split())) for field in fields)
+    title, series, short, iso, issn, eissn, own_id, kind = tidied
     # OpenCitations writes a journal as "Title [issn:1234-5678 omid:br/1]".
     if described := re.fullmatch(r"(.*?) ?\[(\w+:.*)\]", title):
         title, issn = described.groups()
     own_id = own_id.lower().rpartition("/")[2]
-    # A volume of a series is cited by the name of the series.
+    # A volume of a series is cited by the name of the series, which some records give only in abbreviated form.
+    if kind == "S":
+        series = series or short or iso
     return Journal(
         series or title, tuple(filter(None, (short, iso))), issns_in(issn) + issns_in(eissn), own_id, database
     )

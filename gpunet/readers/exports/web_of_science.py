@@ -27,6 +27,7 @@ WEB_OF_SCIENCE = Database(
         "page": "BP Start_Page Beginning_Page",
         "journal": "SO Source_Title",
         "series": "SE Book_Series_Title",
+        "kind": "PT Publication_Type",
         "abbreviation": "J9 Journal_Abbreviation",
         "iso_abbreviation": "JI Journal_ISO_Abbreviation",
         "issn": "SN ISSN",
