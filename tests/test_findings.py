@@ -71,11 +71,13 @@ def test_the_sentences_on_the_data_and_the_clusters(result, data):
     assert all((one != other).mean() >= 0.9 for i, one in enumerate(whole) for other in whole[:i])
     pattern = "All # cores together hold # journals and #% of the PageRank."
     text.take(pattern, len(cores), len(solid), 100 * solid["pagerank"].sum())
-    named = [value for module, row in cores[:5].iterrows() for value in (labels[module], row["size"], 100 * row["sum"])]
-    further = ", “#” (#, #%)" * (len(named) // 3 - 2) + " and “#” (#, #%)."
-    which = "The 5 heaviest cores" if len(cores) > 5 else "The cores"
-    text.take(f"{which} are “#” (# journals, #% of the PageRank){further}", *named)
-    assert text.are_all_taken() and "The first" in named
+    if len(cores) > 5:
+        text.take("These are the # heaviest.", 5)
+    for module, row in cores[:5].iterrows():
+        members = solid[solid["module"] == module].sort_values("pagerank", ascending=False)["name"].tolist()
+        named = listed(members if len(members) < 8 else [*members[:6], f"{len(members) - 6} more"])
+        text.take(f"The core of “#” has #% of the PageRank: {named}.", labels[module], 100 * row["sum"])
+    assert text.are_all_taken() and labels[1] == "The first"
 
 
 def test_the_sentences_on_the_other_modules(result, monkeypatch):
@@ -116,7 +118,7 @@ def test_the_sentences_on_borderline_nodes(result):
     moving = result.borderline.query("other_share > 0.1")
     for row in moving[moving["module"].isin(clusters) & moving["other_module"].isin(clusters)][:3].itertuples():
         text.take(
-            f"{row.name} stays with “#” in #% of the resamples, and goes to “#” in #%.",
+            f"{row.name} is with “#” in #% of the resamples, and with “#” in #%.",
             *(labels[row.module], 100 * row.support, labels[row.other_module], 100 * row.other_share),
         )
     assert text.are_all_taken()
@@ -137,7 +139,7 @@ def test_the_sentences_on_ranks(result):
 
 def test_the_diagnostics(result):
     text, summary = Sentences(result.diagnostics()), result.run["summary"]
-    text.take("An average resample (scheme article) keeps #% of the links.", 100 * summary["links_surviving"])
+    text.take("Under the article scheme, an average resample keeps #% of the links.", 100 * summary["links_surviving"])
     top = result.nodes.nlargest(20, "pagerank")["pagerank"]
     change = (result.pageranks[:, top.index].mean(axis=0) / top).mean() - 1
     way = "lower" if change < 0 else "higher"

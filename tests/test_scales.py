@@ -145,3 +145,10 @@ def test_multilevel_takes_the_map_equation_also_for_things_that_occur_together()
     tags = pd.DataFrame({"id": range(30), "tags": ["a; b; c", "d; e; f"] * 15})
     result = gpunet.analyze(gpunet.read(tags, article="id", items="tags"), multilevel=True, **QUICKLY)
     assert result.run["settings"]["objective"] == "map" and result.modules["significant"].tolist() == [True, True]
+
+
+def test_the_report_names_clusters_as_its_map_does_and_keeps_its_advice_whole(nested, tmp_path):
+    result = gpunet.scales(nested, engine="batched", resolutions=[1, 30], output=tmp_path, **QUICKLY)
+    assert set(result.clusters["name"]) <= set(result.analyses[1].module_labels.values())
+    assert any("so this is weak evidence" in finding for finding in result.findings())
+    assert '<span class="flag">--resolution</span> 1 ' in (tmp_path / "report.html").read_text("utf-8")

@@ -156,8 +156,8 @@ SHARES = frozenset(
 # The columns that come first in the report. The others follow in their own order, as far as they fit.
 LEADING = {
     "nodes": "name rank rank_low module significant support pagerank pagerank_low other_module other_share",
-    "modules": "module label significant size core_size pagerank core_pagerank core_whole partner joined",
-    "submodules": "depth parent module name significant size core_size pagerank",
+    "modules": "module label significant core_size size core_pagerank pagerank core_whole partner joined",
+    "submodules": "depth parent module name significant core_size size pagerank",
     "borderline": "name module support other_module other_share module_name other_module_name",
     "rankings": "name measure rank rank_low joint_rank_low value low",
     "above": "name other measure significant jointly ratio low",

@@ -14,6 +14,7 @@ _SETTINGS: dict[Any, Any] = {
     "svg.hashsalt": "gpunet",
     "font.sans-serif": ["Arial", "Liberation Sans", "DejaVu Sans"],  # The first two are equally wide.
 }
+_MARGIN = 0.1  # In inches. A reader's fonts may be a little wider than those that the layout measured.
 _WITHOUT_DATES: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 # matplotlib takes these only from its global settings. Two threads that set them at once would not restore them.
 _DRAWING = threading.Lock()
@@ -38,7 +39,7 @@ def rendered(figure: Figure, formats: Sequence[str] = ("svg",)) -> dict[str, byt
         figure.draw(canvas.add_subplot())
         with matplotlib.rc_context(_SETTINGS):
             # Laid out once, here. Else every file would be drawn twice.
-            ConstrainedLayoutEngine().execute(canvas)
+            ConstrainedLayoutEngine(w_pad=_MARGIN, h_pad=_MARGIN).execute(canvas)
             canvas.set_layout_engine(None)
             for name in formats:
                 file = io.BytesIO()

@@ -8,7 +8,7 @@ import numpy as np
 
 LONGEST = 32
 _NODES_IN_A_LABEL = 2
-_SMALL_WORDS = frozenset({"AND", "DE", "DER", "ET", "FOR", "FUR", "IN", "OF", "ON", "THE", "UND"})
+_SMALL_WORDS = frozenset({"AND", "AT", "DE", "DER", "ET", "FOR", "FUR", "IN", "OF", "ON", "THE", "UND"})
 _ACRONYMS = frozenset({"ACM", "AIDS", "DNA", "HIV", "IEEE", "JAMA", "PLOS", "RNA", "SIAM", "UK", "US", "USA"})
 
 

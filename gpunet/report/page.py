@@ -2,11 +2,13 @@
 
 import base64
 import functools
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import jinja2
+from markupsafe import Markup, escape
 
 import gpunet
 from gpunet.data.nouns import Nouns
@@ -70,7 +72,13 @@ def _template(name: str) -> jinja2.Template:
     loader = jinja2.PackageLoader("gpunet.report")
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters["flags_unbroken"] = _flags_unbroken
     return environment.get_template(name, globals={"version": gpunet.__version__})
+
+
+def _flags_unbroken(text: str) -> Markup:
+    """Else a line could end after the dashes of an option."""
+    return Markup(re.sub(r"--[a-z][a-z-]+", r'<span class="flag">\g<0></span>', str(escape(text))))
 
 
 def _data_url(svg: bytes) -> str:

@@ -1,5 +1,6 @@
 """Sentences that several reports share."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from gpunet.clustering.engines import engine_of
@@ -22,10 +23,15 @@ _INTERVALS = {
     ),
     "widened": (
         "the span of the resamples' percentiles and their reflection on the log scale around the observed value, "
-        "lowered by the worth of {:.1f} average articles and raised by that of {:.1f}"
+        "widened for links that the data may have missed: downwards by what {:.1f} average articles add to a node's "
+        "value, and upwards by what {:.1f} add"
     ),
 }
 
+_ON_THRESHOLDS = (
+    "If rare nodes were left out by a threshold, the values' upper ends were also raised by the share that the nodes "
+    "at the threshold hold, up to 10%, as those lower every other node's share."
+)
 _ON_HIERARCHY = (
     "Cores were found from the top of the hierarchy down: each lies inside its parent's core, and in one module of "
     "the same depth, or the deepest there is, in that share of the resamples. A submodule is judged among those of "
@@ -36,6 +42,13 @@ _ON_HIERARCHY = (
 def paragraph(*sentences: str) -> str:
     """Empty sentences are passed over."""
     return " ".join(filter(None, sentences))
+
+
+def some_names(names: Sequence[str], most: int) -> str:
+    """The first of them, and how many more there are. It is for the end of a sentence."""
+    named = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most + 1 else list(names)
+    needs_semicolons = any("," in name or " and " in name for name in named)
+    return ("; ".join(named) if needs_semicolons else listed(named)).removesuffix(".")
 
 
 def data_sentence(data: Input) -> str:
@@ -119,7 +132,7 @@ def _interval_methods(settings: Settings, directed: bool) -> str:
                 for name in settings.schemes
                 if SCHEMES[name].rank_caution != 1
             ),
-            "" if directed else "The values' upper ends also allow for nodes that passed a threshold by luck.",
+            "" if directed else _ON_THRESHOLDS,
         )
     return f"{sentence}, and rank intervals are order statistics of the resampled ranks."
 

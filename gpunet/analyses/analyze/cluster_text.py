@@ -4,40 +4,48 @@ import pandas as pd
 
 from gpunet.analyses.analyze.summary import AnalysisRecord
 from gpunet.options import as_written
-from gpunet.report.wording import paragraph
+from gpunet.report.wording import paragraph, some_names
 from gpunet.stats.precision import could_be_joined
 from gpunet.words import counted, listed, percent, share
 
 _CLUSTERS_NAMED = 5
+_MEMBERS_NAMED = 6
 _BORDERLINE_NAMED = 3
 
 
-def on_clusters(record: AnalysisRecord, modules: pd.DataFrame) -> list[str]:
-    clusters = modules[modules["significant"]].sort_values("core_pagerank", ascending=False, kind="stable")
+def on_clusters(record: AnalysisRecord, modules: pd.DataFrame) -> str:
+    clusters = modules[modules["significant"]]
     if clusters.empty:
-        return [_on_no_clusters(record, modules)]
+        return _on_no_clusters(record, modules)
     nouns, confidence = record.input.nouns, percent(record.settings.confidence)
     held = (
         f"{counted(clusters['core_size'].sum(), nouns.node, nouns.nodes)} and "
         f"{share(clusters['core_pagerank'].sum(), 1)} of the PageRank"
     )
     if len(clusters) == 1:
-        return [
-            f"One cluster is significant: {_quoted(clusters['label'].iloc[0])}. Its core, the part that stays together "
-            f"in at least {confidence} of the resamples, holds {held}."
-        ]
-    first, *further = clusters[:_CLUSTERS_NAMED].itertuples()
-    named = [
-        f"{_quoted(first.label)} ({first.core_size:,} {nouns.nodes}, {share(first.core_pagerank, 1)} of the PageRank)",
-        *(f"{_quoted(row.label)} ({row.core_size:,}, {share(row.core_pagerank, 1)})" for row in further),
-    ]
+        return (
+            f"One cluster is significant. Its core, the part that stays together in at least {confidence} of the "
+            f"resamples, holds {held}."
+        )
     together = "Both cores" if len(clusters) == 2 else f"All {len(clusters):,} cores"
-    which = "The cores" if len(named) == len(clusters) else f"The {len(named)} heaviest cores"
-    return [
+    return paragraph(
         f"{len(clusters):,} clusters are significant. Each has a core of {nouns.nodes} that stays together, and apart "
         f"from each other cluster's, in at least {confidence} of the resamples. {together} together hold {held}.",
-        f"{which} are {listed(named)}.",
-    ]
+        f"These are the {_CLUSTERS_NAMED} heaviest." if len(clusters) > _CLUSTERS_NAMED else "",
+    )
+
+
+def on_cores(nodes: pd.DataFrame, modules: pd.DataFrame) -> list[str]:
+    """A sentence for each of the heaviest significant cores, with its heaviest members."""
+    found = []
+    for cluster in modules[modules["significant"]].nlargest(_CLUSTERS_NAMED, "core_pagerank").itertuples():
+        core = nodes[nodes["core"] & (nodes["module"] == cluster.module)]
+        members = core.sort_values("pagerank", ascending=False, kind="stable")["name"].tolist()
+        found.append(
+            f"The core of {_quoted(cluster.label)} has {share(cluster.core_pagerank, 1)} of the PageRank: "
+            f"{some_names(members, _MEMBERS_NAMED)}."
+        )
+    return found
 
 
 def on_narrow_passes(record: AnalysisRecord, nodes: pd.DataFrame, modules: pd.DataFrame) -> str:
@@ -62,7 +70,7 @@ def on_other_modules(record: AnalysisRecord, modules: pd.DataFrame) -> str:
     sentences = []
     if len(lone := several[~several["trivial"] & several["distinct"]]) == 1 and len(several) > 1:
         sentences.append(
-            f"Only {_quoted(lone['label'].iloc[0])} has a core of its own, and significance needs two that stay apart."
+            f"Only {_quoted(lone['label'].iloc[0])} both holds together and is distinct, and significance needs two."
         )
     if len(joined):
         first = joined.iloc[0]
@@ -94,8 +102,8 @@ def on_borderline(record: AnalysisRecord, nodes: pd.DataFrame, modules: pd.DataF
         too_often = float(1 - as_written(record.settings.confidence))
         is_between = outside["other_module"].isin(clusters.index) & (outside["other_share"] > too_often)
         found += [
-            f"{row.name} stays with {_quoted(clusters[row.module])} in {share(row.support)} of the resamples, and "
-            f"goes to {_quoted(clusters[row.other_module])} in {share(row.other_share)}."
+            f"{row.name} is with {_quoted(clusters[row.module])} in {share(row.support)} of the resamples, and "
+            f"with {_quoted(clusters[row.other_module])} in {share(row.other_share)}."
             for row in outside[is_between].nlargest(_BORDERLINE_NAMED, "pagerank").itertuples()
         ]
     if len(found) > 1:

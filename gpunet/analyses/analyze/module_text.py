@@ -41,7 +41,8 @@ def _on_saving(record: AnalysisRecord) -> str:
     if summary.modularity is None:
         return ""
     of_one_module = 1 - record.settings.resolution if record.settings.objective == "modularity" else 0
-    return f"Its modularity is {summary.modularity:z.3f}, against {of_one_module:z.3g} for one module."
+    where = " at this resolution" if of_one_module else ""
+    return f"Its modularity is {summary.modularity:z.3f}. A single module would score {of_one_module:z.3g}{where}."
 
 
 def on_hierarchy(record: AnalysisRecord, submodules: pd.DataFrame) -> Iterator[str]:
@@ -62,6 +63,6 @@ def on_hierarchy(record: AnalysisRecord, submodules: pd.DataFrame) -> Iterator[s
 def pointer_to_scales(record: AnalysisRecord, modules: pd.DataFrame) -> str:
     if "resolution" not in engine_of(record.settings).options:
         return ""
-    if modules["pagerank"].max() <= _MOST_OF_THE_NETWORK and modules["significant"].any():
-        return ""
-    return "To look for clusters at other resolutions, run “gpunet scales”."
+    if modules["pagerank"].max() > _MOST_OF_THE_NETWORK:
+        return "One module holds most of the network. To look for smaller clusters within it, run “gpunet scales”."
+    return "" if modules["significant"].any() else "To look for clusters at other resolutions, run “gpunet scales”."

@@ -9,8 +9,9 @@ from gpunet.analyses.analyze.summary import AnalysisRecord
 from gpunet.ranking.base import Ranking
 from gpunet.ranking.rankings import rankings_of
 from gpunet.references import cite
+from gpunet.report.wording import some_names
 from gpunet.resampling.schemes import SCHEMES
-from gpunet.words import counted, listed, percent
+from gpunet.words import counted, percent
 
 _MOST_NAMED = 10
 
@@ -68,10 +69,8 @@ def _on_top(record: AnalysisRecord, ranking: type[Ranking], rows: pd.DataFrame) 
     secure = top["shown"][top["rank_high"] <= top_k].tolist()
     if not secure:
         return f"No {nouns.node} is {where}."
-    named = secure[:_MOST_NAMED] + ([f"{len(secure) - _MOST_NAMED:,} more"] if len(secure) > _MOST_NAMED else [])
-    needs_semicolons = any("," in name or " and " in name for name in named)
-    names = "; ".join(named) if needs_semicolons else listed(named)
-    return f"{counted(len(secure), f'{nouns.node} is', f'{nouns.nodes} are each')} {where}: {names.removesuffix('.')}."
+    subject = counted(len(secure), f"{nouns.node} is", f"{nouns.nodes} are each")
+    return f"{subject} {where}: {some_names(secure, _MOST_NAMED)}."
 
 
 def _shows_noise(record: AnalysisRecord, rows: pd.DataFrame) -> bool:

@@ -172,9 +172,12 @@ class Analysis(Result):
         """The intervals of the top nodes' values and ranks. Returns the axes."""
         from gpunet.report.figures.ranks import plot_intervals
 
-        settings = self.record.settings
-        rows = {settings.scheme: self._ranked_by(measure)}
-        return plot_intervals(ax, rows, ranking_in(settings, measure).title, top, settings.level)
+        settings, rows = self.record.settings, self._ranked_by(measure)
+        ranking = ranking_in(settings, measure)
+        if ranking.is_per_article:  # A journal of two articles can rank high, and a reader should see that it has two.
+            articles = self.nodes["articles"].set_axis(self.short_names).fillna(0)
+            rows = rows.assign(name=[f"{name} ({articles[name]:,.0f})" for name in rows["name"]])
+        return plot_intervals(ax, {settings.scheme: rows}, ranking.title, top, settings.level)
 
     def plot_above(self, ax: Any = None, measure: str = "pagerank") -> Any:
         """Which of the top nodes are significantly above which. Returns the axes."""
@@ -289,6 +292,8 @@ class Analysis(Result):
                 f"The top {nodes} by {ranking.title}. A dot is the observed value, a line its interval, and the "
                 "numbers the rank interval."
             )
+            if ranking.is_per_article:
+                caption += " In brackets is the number of articles in the data."
             yield Figure(f"ranks{suffix}", caption, partial(self.plot_ranks, measure=ranking.name))
             if ranking.name in compared:
                 caption = (

@@ -19,12 +19,16 @@ def findings(record: AnalysisRecord, tables: dict[str, pd.DataFrame]) -> dict[st
     found["The data"].append(wording.imputed_articles(record))
     if not modules.empty:
         hierarchy = module_text.on_hierarchy(record, tables["submodules"]) if "submodules" in tables else ()
-        narrow = cluster_text.on_narrow_passes(record, nodes, modules)
-        found["Significant clusters"] = [*cluster_text.on_clusters(record, modules), narrow, *hierarchy]
+        found["Significant clusters"] = [
+            cluster_text.on_clusters(record, modules),
+            *cluster_text.on_cores(nodes, modules),
+            cluster_text.on_narrow_passes(record, nodes, modules),
+            *hierarchy,
+            module_text.pointer_to_scales(record, modules),
+        ]
         found["All modules"] = [
             module_text.on_partition(record, modules),
             cluster_text.on_other_modules(record, modules),
-            module_text.pointer_to_scales(record, modules),
         ]
         found["Borderline"] = cluster_text.on_borderline(record, nodes, modules)
     found["On top"] = on_ranks(record, tables)
@@ -72,7 +76,8 @@ def _on_sparseness(record: AnalysisRecord) -> str:
         average = counted(round(summary.modules_in_resamples or 0), "module")
         modules = f"It has {average}, where the data has {summary.modules:,}."
     return wording.paragraph(
-        f"An average resample (scheme {record.settings.scheme}) keeps {share(summary.links_surviving)} of the links.",
+        f"Under the {record.settings.scheme} scheme, an average resample keeps "
+        f"{share(summary.links_surviving)} of the links.",
         f"Its top PageRanks are {differ} the observed ones.",
         modules,
     )

@@ -83,7 +83,7 @@ class Scales(Result):
     def _figures(self) -> list[Figure]:
         caption = (
             "Each block is the core of a significant cluster, as high as its PageRank, and the number of clusters "
-            "stands above. The map's largest clusters have its colours at each resolution over which they last."
+            "stands above. The map's heaviest clusters have its colours at each resolution over which they last."
         )
         figures = [Figure("scales", caption, self.plot_scales, (7.5, 5.5))]
         if self.recommended and (scene := self._scene_in_report()):
@@ -95,4 +95,7 @@ class Scales(Result):
             return {}
         colours = self.analyses[self.recommended]._scene().colours
         on_map = self.modules[(self.modules["resolution"] == self.recommended) & self.modules["significant"]]
-        return {row.cluster: colours[row.module - 1] for row in on_map[:_MOST_COLOURED].itertuples()}
+        return {
+            row.cluster: colours[row.module - 1]
+            for row in on_map.nlargest(_MOST_COLOURED, "core_pagerank").itertuples()
+        }

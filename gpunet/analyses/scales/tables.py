@@ -19,7 +19,7 @@ def tabulate(analyses: Mapping[float, Analysis]) -> dict[str, pd.DataFrame]:
     """`analyses` is in order of resolution."""
     scales = pd.DataFrame([{"resolution": resolution} | _scale_row(each) for resolution, each in analyses.items()])
     scales.insert(1, "recommended", scales.index == _recommended_row(scales))
-    clusters, cluster_of = _lasting_clusters(analyses)
+    clusters, cluster_of = _lasting_clusters(analyses, scales["resolution"][scales["recommended"]].tolist())
     modules = stacked({resolution: each.modules for resolution, each in analyses.items()}, "resolution")
     modules["cluster"] = pd.array(
         [cluster_of.get(key) for key in zip(modules["resolution"], modules["module"], strict=True)], "Int64"
@@ -50,8 +50,14 @@ def _recommended_row(scales: pd.DataFrame) -> int | None:
     return int(good.index[order[0]]) if len(good) else None
 
 
-def _lasting_clusters(analyses: Mapping[float, Analysis]) -> tuple[pd.DataFrame, dict[tuple[float, int], int]]:
-    """The longest lasting first. Also returns the cluster of each significant module, by resolution and number."""
+def _lasting_clusters(
+    analyses: Mapping[float, Analysis], mapped: list[float]
+) -> tuple[pd.DataFrame, dict[tuple[float, int], int]]:
+    """The longest lasting first. Also returns the cluster of each significant module, by resolution and number.
+
+    A cluster that is there at the `mapped` resolution, if there is one, has its name on that map.
+    """
+    on_map = {(each, module): label for each in mapped for module, label in analyses[each].module_labels.items()}
     resolutions, first = list(analyses), next(iter(analyses.values()))
     names, pagerank = first.short_names, first.nodes["pagerank"].to_numpy()
     series = (np.where(each.nodes["significant"], each.nodes["module"], NO_CORE) for each in analyses.values())
@@ -60,8 +66,9 @@ def _lasting_clusters(analyses: Mapping[float, Analysis]) -> tuple[pd.DataFrame,
     cluster_of: dict[tuple[float, int], int] = {}
     for number, each in enumerate(found, 1):
         own = resolutions[each.first : each.first + len(each.labels)]
-        cluster_of |= dict.fromkeys(zip(own, each.labels, strict=True), number)
-        name = group_label(names, each.always, pagerank)
+        modules = list(zip(own, each.labels, strict=True))
+        cluster_of |= dict.fromkeys(modules, number)
+        name = next(filter(None, map(on_map.get, modules)), group_label(names, each.always, pagerank))
         rows.append((number, name, len(own), own[0], own[-1], len(each.always), pagerank[each.always].sum()))
     kinds = {"cluster": int, "name": str, "resolutions": int, "lowest": float, "highest": float}
     kinds |= {"size": int, "pagerank": float}

@@ -23,11 +23,11 @@ def findings(record: ScalesRecord, tables: Mapping[str, pd.DataFrame], analyses:
     found = [
         on_data(record),
         _on_recommended(record, analyses[recommended]),
-        _on_the_rest(scales),
-        f"For the full report at that resolution, run “gpunet analyze” with the same input and options, and add "
-        f"--resolution {recommended:g} --seed {record.seed}.",
         _on_others(scales.drop(recommended)),
-        _on_lasting(tables, analyses),
+        _on_lasting(tables),
+        _on_the_rest(scales),
+        f"For the full report at resolution {recommended:g}, run “gpunet analyze” on the same input, with a new output "
+        f"folder and --resolution {recommended:g} --seed {record.seed}. Repeat any other options.",
     ]
     return list(filter(None, found))
 
@@ -58,13 +58,13 @@ def methods(record: ScalesRecord, analyses: Mapping[float, Analysis]) -> str:
 def _on_recommended(record: ScalesRecord, analysis: Analysis) -> str:
     nouns, clusters = record.input.nouns, analysis.modules[analysis.modules["significant"]]
     labels = analysis.module_labels
-    names = [f"“{labels[module]}”" for module in clusters["module"][:_CLUSTERS_NAMED]]
+    names = [f"“{labels[module]}”" for module in clusters.nlargest(_CLUSTERS_NAMED, "core_pagerank")["module"]]
     return (
         f"Resolution {record.summary.recommended:g} is recommended, as it shows the most detail that holds in the "
         f"resamples. It has {counted(len(clusters), 'significant cluster')} at {percent(record.settings.confidence)} "
         f"confidence. The cores hold {counted(clusters['core_size'].sum(), nouns.node, nouns.nodes)} and "
         f"{clusters['core_pagerank'].sum():.1%} of the PageRank. "
-        f"The largest {'is' if len(names) == 1 else 'are'} {listed(names)}."
+        f"The heaviest {'is' if len(names) == 1 else 'are'} {listed(names)}."
     )
 
 
@@ -78,22 +78,22 @@ def _on_the_rest(scales: pd.DataFrame) -> str:
 
 
 def _on_others(scales: pd.DataFrame) -> str:
-    having = scales[scales["significant_clusters"] > 0]
-    each = [
-        f"{row.significant_clusters:,} at {row.Index:g} ({row.significant_pagerank:.0%})" for row in having.itertuples()
-    ]
-    without = list(scales.index.difference(having.index))
-    return wording.paragraph(
-        f"At other resolutions, the significant clusters (and the PageRank in their cores) are {listed(each)}."
-        if each
-        else "",
-        f"There are none at resolution {_each(without)}." if without else "",
-    )
+    counts = scales["significant_clusters"]
+    if scales.empty:
+        return ""
+    if not counts.any():
+        return (
+            "No other resolution that was tried has a significant cluster, so this is weak evidence: one of several "
+            "tries may pass by chance."
+        )
+    span = f"{counts.min():,} to {counts.max():,}" if counts.min() < counts.max() else f"{counts.max():,}"
+    others = "The other resolution has" if len(scales) == 1 else f"The other {len(scales)} resolutions have"
+    return f"{others} {span} significant {'cluster' if span == '1' else 'clusters'}."
 
 
-def _on_lasting(tables: Mapping[str, pd.DataFrame], analyses: Mapping[float, Analysis]) -> str:
+def _on_lasting(tables: Mapping[str, pd.DataFrame]) -> str:
     lasting = tables["clusters"].query("resolutions > 1")
-    if len(analyses) == 1:
+    if (tables["scales"]["significant_clusters"] > 0).sum() < 2:
         return ""
     if lasting.empty:
         return "No cluster lasts from one resolution to the next."

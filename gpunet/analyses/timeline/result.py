@@ -175,9 +175,12 @@ class Timeline(Result):
         from gpunet.report.figures import alluvial, rank_history
 
         nodes = self.record.input.nouns.nodes
+        verdict = "Only the marked events are significant: any other change could be noise."
+        if self.events.empty:
+            verdict = "No event is significant, so any change that you see could be noise."
         caption = (
             "Each block is a module, as high as its PageRank. It keeps its colour and number through time, and "
-            f"streams follow its {nodes}. Only the marked events are significant: any other change could be noise."
+            f"streams follow its {nodes}. {verdict}"
         )
         figures = [
             Figure("alluvial", caption, self.plot_alluvial, alluvial.size_for([*self._stories(self._schemes).values()]))

@@ -52,7 +52,7 @@ def on_coverage(record: TimelineRecord, periods: pd.DataFrame, events: pd.DataFr
             f"{it} part in no comparison."
         )
     if window := _better_window(periods):
-        found.append(f"One year often has too little data to show a change. For longer periods, try --window {window}.")
+        found.append(f"So many short periods may each have too little data to show a change. Try --window {window}.")
     for kind, why in zip(COVERAGE_EVENTS, ("start", "stop"), strict=True):
         rows = events[events["event"] == kind]
         if len(rows):
@@ -67,11 +67,12 @@ def on_coverage(record: TimelineRecord, periods: pd.DataFrame, events: pd.DataFr
 
 
 def _better_window(periods: pd.DataFrame) -> int | None:
-    """For many periods of one year each: the least round number of years that makes them few."""
+    """For many periods of a few years each: the least round number of years that makes them few."""
     labels = periods["period"]
-    if len(labels) <= _FEW_PERIODS or not labels.str.fullmatch(r"\d{4}").all():
+    if len(labels) <= _FEW_PERIODS or not labels.str.fullmatch(r"\d{4}(-\d{4})?").all():
         return None
-    return next((window for window in (2, 5, 10) if len(labels) <= window * _FEW_PERIODS), 20)
+    n_years = len(labels) * (int(labels.iloc[0][-4:]) - int(labels.iloc[0][:4]) + 1)
+    return next((window for window in (2, 5, 10, 20) if n_years <= window * _FEW_PERIODS), None)
 
 
 def on_fields(nodes: pd.DataFrame, labels: Mapping[int, str]) -> list[str]:
@@ -152,6 +153,8 @@ def on_ranks(record: TimelineRecord, changes: pd.DataFrame, short: Mapping[str, 
         rose = counted(len(rises), nouns.node, nouns.nodes) if len(rises) else f"no {nouns.node}"
         found.append(f"By {ranking.title}, {rose} rose significantly and {len(falls) or 'none'} fell.")
         n_told = 1 if measure != "pagerank" else _MOST_NAMED
+        if max(len(rises), len(falls)) > n_told:
+            found[-1] += " The table lists them all, and these are the clearest."
         for row in pd.concat([rises[:n_told], falls[:n_told]]).itertuples():
             found.append(
                 f"{short[row.name]} {'rose' if row.change == 'rise' else 'fell'} from rank {row.rank_before:,} in "

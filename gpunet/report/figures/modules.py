@@ -21,16 +21,19 @@ def plot_modules(ax: Any, modules: pd.DataFrame, colours: Sequence[str], top: in
     ax.barh(heights, cores, 0.72, color=fills.tolist(), edgecolor=colours, linewidth=0.8)
     for height, row in enumerate(rows.itertuples()):
         if not row.significant:
-            reason = (
-                "no core" if row.trivial else "not significant" if row.distinct else f"not distinct from {row.partner}"
-            )
-            note = f"\N{NO-BREAK SPACE}{reason}"
+            note = f"\N{NO-BREAK SPACE}{_why_not_significant(row)}"
             ax.text(row.pagerank, height, note, va="center_baseline", fontsize=7.5, color=GREY, in_layout=False)
     name_rows(ax, (f"{row.module}. {row.label}" for row in rows.itertuples()))
     ax.set_xlim(0, 1.25 * rows["pagerank"].max())
     ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(1, ax.get_xlim()[1])])
     ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
     return ax
+
+
+def _why_not_significant(module: Any) -> str:
+    if module.trivial:
+        return "no core" if module.size > 1 else "alone"
+    return "not significant" if module.distinct else f"not distinct from {module.partner}"
 
 
 def plot_core_distances(ax: Any, distances: pd.DataFrame) -> Any:

@@ -19,6 +19,7 @@ _MOST_LINKS = 1500
 _LENGTH_OF_ALL_LINKS = 160  # In the map's units. More would hide the nodes.
 _MOST_COLOURED_WITH_CARE = 2000  # Further modules are specks, and take colours in turn.
 _PARTNERS = 5
+_BONUS_FOR_CORES = 4
 
 
 class Standing(IntEnum):
@@ -92,7 +93,9 @@ class Scene:
         """Of the modules. Those of a single node are grey."""
         colours = np.full(len(self.centres), NO_MODULE)
         if not self.modules.empty:
-            coloured, specks = np.split(np.flatnonzero(self.modules["size"] > 1), [_MOST_COLOURED_WITH_CARE])
+            # Significant clusters choose first, so that they differ in colour while there are enough colours.
+            order = np.argsort(~self.modules["significant"].to_numpy(), kind="stable")
+            coloured, specks = np.split(order[self.modules["size"].to_numpy()[order] > 1], [_MOST_COLOURED_WITH_CARE])
             colours[specks] = np.resize(PALETTE, len(specks))
             sizes = 0.7 * np.sqrt(self.modules["pagerank"].to_numpy())
             colours[coloured] = module_colours(self.centres[coloured], sizes[coloured])
@@ -100,11 +103,11 @@ class Scene:
 
     @cached_property
     def label_order(self) -> np.ndarray:
-        """The nodes by their claim to a label: heavy ones first, and with a bonus for the leader of each module."""
+        """The nodes by their claim to a label: heavy ones first, with a bonus for cores and each module's leader."""
         cores_first = np.lexsort((-self.weights, self.standing == Standing.DOUBTFUL))
         leaders = cores_first[np.unique(self.module_of[cores_first], return_index=True)[1]]
-        claims = self.weights.copy()
-        claims[leaders] = np.bincount(self.module_of, self.weights)
+        claims = self.weights * np.where(self.standing == Standing.DOUBTFUL, 1, _BONUS_FOR_CORES)
+        claims[leaders] = np.bincount(self.module_of, claims)
         return np.argsort(-claims, kind="stable")
 
     @cached_property

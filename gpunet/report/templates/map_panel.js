@@ -29,9 +29,9 @@ class MapPanel {
     this.fill(
       -1,
       null,
-      ...this.section("Significant cores · PageRank", real),
+      ...this.section("Significant · PageRank of core", real),
       ...(real.length ? [] : [element("p", {}, "There are no significant clusters at this resolution.")]),
-      ...this.section(`${real.length ? "Other modules" : "Modules"} · PageRank`, others),
+      ...this.section(real.length ? "Other · PageRank of whole module" : "Modules · PageRank", others),
     );
   }
 
