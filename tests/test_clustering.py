@@ -286,7 +286,9 @@ def test_the_search_from_agreed_groups_often_beats_those_that_it_came_from(monke
     assert (combined >= alone).all() and (combined > alone).mean() > 0.3
 
 
-def test_many_tiny_disagreements_call_for_no_further_searches():
+def test_neither_many_tiny_disagreements_nor_one_odd_search_call_for_further_searches():
     in_tens, flows = np.arange(20_000) // 10, np.full(20_000, 1 / 20_000)
-    assert trials_for(disagreement([np.roll(in_tens, 3)], in_tens, flows)) == 1
-    assert disagreement([np.roll(in_tens // 200, 100)], in_tens // 200, flows) == pytest.approx(0.05)
+    assert trials_for(disagreement(np.array([np.roll(in_tens, 3), in_tens]), flows)) == 1
+    usual, odd = in_tens // 200, np.roll(in_tens // 200, 100)
+    assert disagreement(np.array([usual, odd]), flows) == pytest.approx(0.05)
+    assert trials_for(disagreement(np.array([usual] * 19 + [odd]), flows)) == 1

@@ -100,8 +100,8 @@ class BatchedEngine(Engine):
         """For the observed network: how much its searches disagree, and the codelength that they have to beat."""
         if search.batch is not self._observed:
             return {}
-        best, node_flows = self._best(tried, 1).partitions[0], search.node_flows().flow[0]
-        measures = {"disagreement": np.array([disagreement(tried.partitions, best, node_flows)])}
+        node_flows = search.node_flows().flow[0]
+        measures = {"disagreement": np.array([disagreement(tried.partitions, node_flows)])}
         if not self._is_modularity:
             measures["one_module_codelength"] = np.array([entr(node_flows).sum() / np.log(2)])
         return measures

@@ -7,7 +7,7 @@ import scipy.sparse as sp
 from gpunet.kernels.random import random_bits
 
 # A resample gets several searches from this disagreement up. benchmarks/trials.py shows what they give.
-_DISAGREEMENT_WORTH_TRIALS = 0.012
+_DISAGREEMENT_WORTH_TRIALS = 0.014
 MOST_AUTOMATIC_TRIALS = 5
 # Searches differ on so many lighter pieces, each by itself, that the best of several is hardly better than one.
 _LIGHTEST_PIECE = 0.001
@@ -21,9 +21,13 @@ def agreed_groups(partitions: np.ndarray) -> np.ndarray:
     return np.array([pd.factorize(row)[0] for row in signatures])
 
 
-def disagreement(partitions: np.ndarray, best: np.ndarray, node_flows: np.ndarray) -> float:
-    """The share of the flow that searches of one network place otherwise than the best of them, on average."""
-    return float(np.mean([_flow_placed_otherwise(each, best, node_flows) for each in partitions]))
+def disagreement(partitions: np.ndarray, node_flows: np.ndarray) -> float:
+    """The share of the flow that two searches of one network place differently, on average.
+
+    They are not compared with the best one, as a single lucky search would then make all the others look noisy.
+    """
+    pairs = zip(partitions, np.roll(partitions, 1, axis=0), strict=True)
+    return float(np.mean([_flow_placed_otherwise(one, other, node_flows) for one, other in pairs]))
 
 
 def trials_for(disagreement: float) -> int:
