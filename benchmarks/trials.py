@@ -10,7 +10,7 @@ _MOST_POINTS_LOST = 1.5
 
 
 def main() -> None:
-    parser = command_line(__doc__, list(workloads.REAL))
+    parser = command_line(__doc__, [*workloads.REAL, "keywords"])
     parser.add_argument("-n", type=int, default=300)
     arguments = parser.parse_args()
     columns = "auto's searches", "cores with 1, %", "with auto", "with 20", "points lost", "target"

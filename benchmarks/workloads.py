@@ -34,6 +34,8 @@ def large(scale: int = 1) -> Corpus:
 def load(name: str) -> Network:
     if name == "large":
         return large()
+    if name == "keywords":
+        return gpunet.read(DATA / REAL["archaeology"][0], network=name)
     if name in SHAPES:
         return SHAPES[name]()
     file, options = REAL[name]

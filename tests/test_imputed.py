@@ -148,3 +148,8 @@ def test_rank_intervals_allow_for_larger_errors_than_made_up_articles_show(monke
     cautious = ends()
     monkeypatch.setattr(type(SCHEMES["imputed"]), "rank_caution", 1)
     assert 1.05 < np.diff(cautious).sum() / np.diff(ends()).sum() < 1.3
+
+
+def test_counts_in_millions_do_not_make_millions_of_articles():
+    data = links(*((one, other, 10**7) for one, other in combinations(range(20), 2)))
+    assert 10**5 < impute(data, 25, 0.8, seed=1).contributions.shape[1] <= 2**20

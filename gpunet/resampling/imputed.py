@@ -14,8 +14,10 @@ from gpunet.resampling.samplers import ArticleSampler, LinkSampler
 from gpunet.seeds import Stream, generator
 
 # The articles hold at most this many clumps, or this many for each link if that is more.
-MOST_CLUMPS = 2**20
-_MOST_CLUMPS_PER_LINK = 16
+MOST_CLUMPS = 2**23
+_MOST_CLUMPS_PER_LINK = 8
+# Among more articles, most clumps get one of their own, and drawing an article costs ten times as much as a clump.
+_MANY_ARTICLES = 2**21
 _MOST_ARTICLES_OF_A_SOURCE = 2**31
 
 
@@ -41,22 +43,24 @@ def impute(data: Network, references_per_article: float, exponent: float, seed: 
 
 def _made_up(data: Network, references_per_article: float, exponent: float, seed: int) -> ImputedArticles:
     random, weights = generator(seed, Stream.IMPUTATION), data.matrix.data
-    in_articles = np.minimum(weights, _heaviest_to_cut(weights, exponent if data.directed else 1)).astype(np.int64)
     if data.directed:
-        contributions = _deal_clumps(data, in_articles, _articles_of(data, references_per_article), exponent, random)
+        n_articles = _articles_of(data, references_per_article)
+        most_clumps = MOST_CLUMPS if n_articles.sum() <= _MANY_ARTICLES else MOST_CLUMPS // 8
+        in_articles = _cut_up(weights, exponent, most_clumps)
+        contributions = _deal_clumps(data, in_articles, n_articles, exponent, random)
     else:
-        largest = round(min(references_per_article, data.n_nodes))
+        in_articles, largest = _cut_up(weights, 1, MOST_CLUMPS), round(min(references_per_article, data.n_nodes))
         contributions = cover_with_cliques(data, in_articles, largest, random)
     return ImputedArticles(contributions, weights - in_articles)
 
 
-def _heaviest_to_cut(weights: np.ndarray, exponent: float) -> int:
+def _cut_up(weights: np.ndarray, exponent: float, most_clumps: int) -> np.ndarray:
     """How much of each link the articles can take, within the limit on clumps."""
-    limit, heaviest = max(MOST_CLUMPS, _MOST_CLUMPS_PER_LINK * len(weights)), int(min(weights.max(), LARGEST_EVENT))
+    limit, heaviest = max(most_clumps, _MOST_CLUMPS_PER_LINK * len(weights)), int(min(weights.max(), LARGEST_EVENT))
     distinct, n_links = np.unique(weights, return_counts=True)
     while n_links @ np.minimum(distinct, heaviest) ** exponent > limit:
         heaviest = int(0.8 * heaviest)
-    return heaviest
+    return np.minimum(weights, heaviest).astype(np.int64)
 
 
 def _articles_of(data: Network, references_per_article: float) -> np.ndarray:
@@ -81,7 +85,7 @@ def _deal_clumps(
     clumps_of_source, total = np.diff(starts[data.matrix.indptr]), int(n_articles.sum())
     articles = np.repeat(np.cumsum(n_articles) - n_articles, clumps_of_source)
     articles += (random.random(len(sizes)) * np.repeat(n_articles, clumps_of_source)).astype(np.int64)
-    if total > max(len(sizes), MOST_CLUMPS // 8):  # Articles that got no clump would take most of the time.
+    if total > max(len(sizes), MOST_CLUMPS // 64):  # Articles that got no clump would take most of the time.
         used, articles = np.unique(articles, return_inverse=True)
         total = len(used)
     return sp.csr_array((sizes, articles.astype(np.int32), starts), (len(weights), total))
