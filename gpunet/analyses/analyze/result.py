@@ -175,7 +175,7 @@ class Analysis(Result):
         settings, rows = self.record.settings, self._ranked_by(measure)
         ranking = ranking_in(settings, measure)
         if ranking.is_per_article:  # A journal of two articles can rank high, and a reader should see that it has two.
-            articles = self.nodes["articles"].set_axis(self.short_names).fillna(0)
+            articles = dict(zip(self.short_names, self.nodes["articles"].fillna(0), strict=True))
             rows = rows.assign(name=[f"{name} ({articles[name]:,.0f})" for name in rows["name"]])
         return plot_intervals(ax, {settings.scheme: rows}, ranking.title, top, settings.level)
 

@@ -67,7 +67,7 @@ def _places(
 ) -> list[np.ndarray]:
     """Where a label may go, the best place first.
 
-    On a larger disc, or across the middle of one of its own size, it would seem to name that one.
+    On a larger disc, or well into one of its own size, it would seem to name that one.
     """
 
     def lies_on(place: np.ndarray, least: float, reach: float) -> bool:
@@ -77,6 +77,6 @@ def _places(
     around = point + np.array([(0, -1), (0, 1), (1, 0), (-1, 0)]) * (radius + half_size)
     if radius == 0:
         return [point, *around]
-    beside = [place for place in around if not lies_on(place, 0.7, 0)]
+    beside = [place for place in around if not lies_on(place, 0.7, 0.5)]
     by_merit = [point, *beside] if radius > 1.1 * half_size[0] else [*beside, point]
     return [place for place in by_merit if not lies_on(place, 1.5, 0.6)]
