@@ -90,18 +90,18 @@ class BatchedEngine(Engine):
         return Partitions(*(array[best_rows] for array in tried))
 
     def _best_measures(self, search: BatchSearch, tried: Partitions) -> Measures:
-        return self._measures(self._best(tried, len(search.batch))) | self._on_trials(search, tried)
+        return self._measures(self._best(tried, len(search.batch))) | self._on_trials(search, tried.partitions)
 
     def _measures(self, found: Partitions) -> Measures:
         scores = "modularities" if self._is_modularity else "codelengths"
         return {"partitions": found.partitions, scores: found.scores, "n_modules": found.n_modules}
 
-    def _on_trials(self, search: BatchSearch, tried: Partitions) -> Measures:
+    def _on_trials(self, search: BatchSearch, partitions: np.ndarray) -> Measures:
         """For the observed network: how much its searches disagree, and the codelength that they have to beat."""
         if search.batch is not self._observed:
             return {}
         node_flows = search.node_flows().flow[0]
-        measures = {"disagreement": np.array([disagreement(tried.partitions, node_flows)])}
+        measures = {"disagreement": np.array([disagreement(partitions, node_flows)])}
         if not self._is_modularity:
             measures["one_module_codelength"] = np.array([entr(node_flows).sum() / np.log(2)])
         return measures

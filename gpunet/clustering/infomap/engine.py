@@ -86,7 +86,7 @@ class InfomapEngine(BatchedEngine):
             wait = self._start_on_whole(search, [None] * len(walks.batch), keys)
             return lambda: self._best_measures(search, wait())
         tried = self._search(search, keys)
-        starts, on_trials = self._best(tried, len(walks.batch)), self._on_trials(search, tried)
+        starts, on_trials = self._best(tried, len(walks.batch)), self._on_trials(search, tried.partitions)
         start_infomap = self._start_on_contracted if self._contracts else self._start_on_whole
         wait = start_infomap(search, starts.partitions, keys[:1])
 
@@ -145,8 +145,8 @@ class InfomapEngine(BatchedEngine):
         edges_once = not pattern.network.directed and self._options.get("directed") is False
         return shared_links(self._workers, pattern, self._recipe.self_links, edges_once)
 
-    def _on_trials(self, search: BatchSearch, tried: Partitions) -> Measures:
-        measures = super()._on_trials(search, tried)
+    def _on_trials(self, search: BatchSearch, partitions: np.ndarray) -> Measures:
+        measures = super()._on_trials(search, partitions)
         if self._own_objective:  # Its flow may not be the search's.
             measures.pop("one_module_codelength", None)
         return measures

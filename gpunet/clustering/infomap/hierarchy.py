@@ -51,7 +51,8 @@ class HierarchyEngine(InfomapEngine):
             tree = Tree(*map(np.array, zip(*trees, strict=True)))
             top = modules_at(tree, 1)
             n_top = n_finest[best] - (tree.forks > 1).sum(axis=1)
-            on_trials = self._on_trials(search, Partitions(finest, codelengths, n_finest))
+            # Infomap's finest levels differ even where its starts agree, but more runs then hardly change the cores.
+            on_trials = self._on_trials(search, starts if self._recipe.start == "batched" else finest)
             return self._measures(Partitions(top, codelengths[best], n_top)) | tree._asdict() | on_trials
 
         return self._run_on_whole(search, starts, keys, conclude)
