@@ -84,7 +84,7 @@ def _start_up(folder: Path, backend: list[str]) -> None:
     run("doctor", floor, "doctor")
 
 
-def _commands(name: str, folder: Path, backend: list[str], full: bool) -> None:
+def _commands(name: str, folder: Path, options: list[str], full: bool) -> None:
     """The script's time is that of a few resamples, scaled up. It has one search each, and no cores or report."""
     data, file, n = workloads.load(name), folder / f"{name}.csv", 1000 if full else _RESAMPLES.get(name, 1000)
     if name == "large":
@@ -99,11 +99,11 @@ def _commands(name: str, folder: Path, backend: list[str], full: bool) -> None:
         return _Yardstick("the script", reading.seconds + n_analyses * one_analysis)
 
     _run(f"inspect {name}", reading, "inspect", file)
-    analysed = _run(f"analyze {name} -n {n}", by_script(1), "analyze", file, "-n", n, *backend)
-    _run(f"compare {name} -n {n}", by_script(len(allowed_schemes([data]))), "compare", file, "-n", n, *backend)
+    analysed = _run(f"analyze {name} -n {n}", by_script(1), "analyze", file, "-n", n, *options)
+    _run(f"compare {name} -n {n}", by_script(len(allowed_schemes([data]))), "compare", file, "-n", n, *options)
     if name in ("large", "references", "enron"):
-        _run(f"timeline {name} -n {n}", _Yardstick("analyze", analysed), "timeline", file, "-n", n, *backend)
-    _run(f"pairs {name}", reading, "pairs", file, *backend)
+        _run(f"timeline {name} -n {n}", _Yardstick("analyze", analysed), "timeline", file, "-n", n, *options)
+    _run(f"pairs {name}", reading, "pairs", file, *options)
 
 
 def _options(folder: Path, backend: list[str]) -> None:
@@ -134,7 +134,8 @@ def main() -> None:
             elif name == "options":
                 _options(Path(folder), backend)
             else:
-                _commands(name, Path(folder), backend, arguments.full)
+                # The seed can tip how many searches a resample gets, and so the time.
+                _commands(name, Path(folder), [*backend, "--seed", "1"], arguments.full)
 
 
 if __name__ == "__main__":
