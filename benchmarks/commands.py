@@ -59,7 +59,9 @@ def _run(
 ) -> float:
     with tempfile.TemporaryDirectory() as folder:
         output = ["-o", folder] if arguments[0] in _WRITE_A_RUN and "-o" not in arguments else []
-        time, peak = whole_process("-m", "gpunet", *arguments, *output, environment=environment)
+        # The seed can tip how many searches a resample gets, and so the time.
+        seed = ["--seed", 1] if arguments[0] in _WRITE_A_RUN else []
+        time, peak = whole_process("-m", "gpunet", *arguments, *seed, *output, environment=environment)
         stages = json.loads(Path(folder, "run.json").read_text())["seconds"] if output else {}
     longest = sorted(stages.items(), key=lambda item: -item[1])
     by_stage = ", ".join(f"{stage} {taken:.1f}" for stage, taken in longest if taken >= 0.02 * time)
@@ -84,7 +86,7 @@ def _start_up(folder: Path, backend: list[str]) -> None:
     run("doctor", floor, "doctor")
 
 
-def _commands(name: str, folder: Path, options: list[str], full: bool) -> None:
+def _commands(name: str, folder: Path, backend: list[str], full: bool) -> None:
     """The script's time is that of a few resamples, scaled up. It has one search each, and no cores or report."""
     data, file, n = workloads.load(name), folder / f"{name}.csv", 1000 if full else _RESAMPLES.get(name, 1000)
     if name == "large":
@@ -99,11 +101,11 @@ def _commands(name: str, folder: Path, options: list[str], full: bool) -> None:
         return _Yardstick("the script", reading.seconds + n_analyses * one_analysis)
 
     _run(f"inspect {name}", reading, "inspect", file)
-    analysed = _run(f"analyze {name} -n {n}", by_script(1), "analyze", file, "-n", n, *options)
-    _run(f"compare {name} -n {n}", by_script(len(allowed_schemes([data]))), "compare", file, "-n", n, *options)
+    analysed = _run(f"analyze {name} -n {n}", by_script(1), "analyze", file, "-n", n, *backend)
+    _run(f"compare {name} -n {n}", by_script(len(allowed_schemes([data]))), "compare", file, "-n", n, *backend)
     if name in ("large", "references", "enron"):
-        _run(f"timeline {name} -n {n}", _Yardstick("analyze", analysed), "timeline", file, "-n", n, *options)
-    _run(f"pairs {name}", reading, "pairs", file, *options)
+        _run(f"timeline {name} -n {n}", _Yardstick("analyze", analysed), "timeline", file, "-n", n, *backend)
+    _run(f"pairs {name}", reading, "pairs", file, *backend)
 
 
 def _options(folder: Path, backend: list[str]) -> None:
@@ -134,8 +136,7 @@ def main() -> None:
             elif name == "options":
                 _options(Path(folder), backend)
             else:
-                # The seed can tip how many searches a resample gets, and so the time.
-                _commands(name, Path(folder), [*backend, "--seed", "1"], arguments.full)
+                _commands(name, Path(folder), backend, arguments.full)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 The yardstick is `analyze` with its defaults on the same corpus, which is timed beside the script.
 """
 
-import gc
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -112,7 +111,6 @@ def main() -> None:
             for title, call in calls.items():
                 if not number:
                     call()  # So that it is compiled.
-                gc.collect()  # Else a collection could fall within a call that is shorter than it.
                 time = seconds(call)
                 print_row(size, title, time, time / plain)
 

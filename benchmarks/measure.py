@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import os
 import subprocess
 import sys
@@ -57,6 +58,7 @@ def against(value: float, target: float | None, at_most: bool = False) -> str:
 
 
 def seconds(action: Callable[..., Any], *arguments: Any, **options: Any) -> float:
+    gc.collect()  # So that a short action does not pay for earlier garbage.
     start = time.perf_counter()
     action(*arguments, **options)
     return time.perf_counter() - start
